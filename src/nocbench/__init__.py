@@ -1,0 +1,1 @@
+"""Measure and train AI agents that troubleshoot telecom networks."""

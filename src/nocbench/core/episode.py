@@ -1,0 +1,167 @@
+"""One agent's attempt at one task. The runner, the servers, play and training all drive this."""
+
+import json
+import re
+import threading
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from nocbench.core.errors import EpisodeClosedError
+from nocbench.core.kind import Kind
+from nocbench.core.result import Result, score_transcript
+from nocbench.core.task import Task
+from nocbench.core.tools import CallOutcome, Console, Reply, Tool, World
+from nocbench.core.transcript import Call, Status, Transcript, Turn, Usage
+
+_PLACEHOLDER = re.compile(r"\{(question|task_id)\}")
+
+
+@dataclass(frozen=True, slots=True)
+class EpisodeOptions:
+    timeout: float | None = None
+    """Seconds."""
+    max_steps: int | None = None
+    """Tool calls."""
+    template: str | None = None
+    skill: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class AgentView:
+    prompt: str
+    tools: tuple[Tool, ...]
+    _call: Callable[..., str]
+
+    def call(self, tool: str, /, **arguments: Any) -> str:
+        return self._call(tool, **arguments)
+
+
+def render_prompt(kind: Kind, task: Task, options: EpisodeOptions) -> str:
+    values = {"question": task.question, "task_id": task.id}
+    # Not str.format: a user's template may hold other braces.
+    prompt = _PLACEHOLDER.sub(lambda found: values[found[1]], options.template or kind.template(task))
+    return f"<skill>\n{options.skill.strip()}\n</skill>\n\n{prompt}" if options.skill else prompt
+
+
+class Episode:
+    def __init__(
+        self, task: Task, kind: Kind, world: World, options: EpisodeOptions | None = None, repeat: int = 0
+    ) -> None:
+        self.task, self.kind, self.repeat = task, kind, repeat
+        self.options = options or EpisodeOptions()
+        self.prompt = render_prompt(kind, task, self.options)
+        self.tools = world.tools
+        self._world = world
+        self._lock = threading.RLock()
+        self._started = time.monotonic()
+        self._calls: list[Call] = []
+        self._turns: list[Turn] = []
+        self._transcript: Transcript | None = None
+
+    @property
+    def view(self) -> AgentView:
+        return AgentView(self.prompt, self.tools, self.call)
+
+    @property
+    def console(self) -> Console | None:
+        return self._world if isinstance(self._world, Console) else None
+
+    @property
+    def closed(self) -> bool:
+        return self._transcript is not None
+
+    @property
+    def seconds_left(self) -> float | None:
+        timeout = self.options.timeout
+        return None if timeout is None else self._started + timeout - time.monotonic()
+
+    def call(self, tool: str, /, **arguments: Any) -> str:
+        """Call a tool. A bad call returns text; only a call past the episode's end raises."""
+        return self.invoke(tool, arguments).output
+
+    def invoke(self, tool: str, arguments: object) -> Call:
+        """`call` for arguments off the wire, which may be anything, with the whole record returned."""
+        with self._lock:
+            self._close_if_late()
+            steps = self.options.max_steps
+            if steps is not None and len(self._calls) >= steps:
+                self.close(Status.LIMIT, reason=f"the limit of {steps} tool calls was reached")
+            if self._transcript is not None:
+                reason = self._transcript.reason or "it was answered"
+                raise EpisodeClosedError(f"The episode has ended: {reason}.")
+            given = _storable(arguments)
+            reply = self._check(tool, given) or self._world.call(tool, given)
+            kept = given if isinstance(given, dict) else {"unparsed": given}
+            call = Call(str(tool), kept, reply.text, reply.outcome, reply.unsafe, reply.facts)
+            self._calls.append(call)
+            return call
+
+    def add_turn(self, text: str = "", reasoning: str = "", usage: Usage | None = None) -> None:
+        """Record a model's reply, before the calls that it asks for."""
+        with self._lock:
+            self._turns.append(Turn(len(self._calls), text, reasoning, usage))
+
+    def answer(self, answer: str | None) -> Transcript:
+        """End the episode with the agent's final message, without scoring it."""
+        with self._lock:
+            self._close_if_late()
+            if answer is None or not answer.strip():
+                return self.close(Status.NO_ANSWER, reason="the agent stopped without an answer")
+            return self.close(Status.ANSWERED, answer=answer)
+
+    def finish(self, answer: str | None) -> Result:
+        """End the episode with the agent's final message, and score it."""
+        return score_transcript(self.kind, self.task, self.answer(answer))
+
+    def close(self, status: Status, *, answer: str = "", reason: str = "") -> Transcript:
+        """End the episode. The first ending stands, and later ones return its transcript."""
+        with self._lock:
+            if self._transcript is None:
+                self._transcript = Transcript(
+                    task=self.task.id,
+                    lang=self.task.lang,
+                    repeat=self.repeat,
+                    status=status,
+                    answer=answer,
+                    calls=tuple(self._calls),
+                    turns=tuple(self._turns),
+                    latency_s=round(time.monotonic() - self._started, 3),
+                    reason=reason,
+                    measured=self._world.measure(),
+                )
+            return self._transcript
+
+    def time_out(self) -> Transcript:
+        return self.close(Status.LIMIT, reason=f"the limit of {self.options.timeout:g} s was reached")
+
+    def _close_if_late(self) -> None:
+        left = self.seconds_left
+        if left is not None and left <= 0:
+            self.time_out()
+
+    def _check(self, name: str, arguments: object) -> Reply | None:
+        tool = next((tool for tool in self.tools if tool.name == name), None)
+        if tool is None:
+            names = ", ".join(tool.name for tool in self.tools)
+            problem = f"there is no tool {str(name)[:80]!r}. The tools are: {names}"
+        elif not isinstance(arguments, Mapping):
+            problem = f"the arguments of {name} must be one JSON object"
+        else:
+            known = tool.parameters.get("properties", {})
+            if missing := [key for key in tool.parameters.get("required", ()) if key not in arguments]:
+                problem = f"{name} needs {', '.join(missing)}"
+            elif unknown := [key[:80] for key in arguments if key not in known]:
+                problem = f"{name} has no argument {unknown[0]!r}. It takes: {', '.join(known) or 'none'}"
+            else:
+                return None
+        return Reply(f"Error: {problem}.", CallOutcome.BAD_CALL)
+
+
+def _storable(arguments: object) -> Any:
+    """A copy that JSON can hold, so that nothing an agent passes can break the run's store."""
+    try:
+        return json.loads(json.dumps(arguments, default=str, allow_nan=False))
+    except (TypeError, ValueError, RecursionError):
+        return "(not representable as JSON)"

@@ -1,0 +1,113 @@
+"""What a kind of task supplies, so that the layers above never branch on it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from nocbench.core.task import Json, Task
+from nocbench.core.tools import Tool
+from nocbench.core.transcript import Transcript
+
+Metrics = dict[str, float | None]
+
+
+class View(Protocol):
+    """All that an agent may know and do."""
+
+    @property
+    def prompt(self) -> str: ...
+
+    @property
+    def tools(self) -> tuple[Tool, ...]: ...
+
+    def call(self, tool: str, /, **arguments: Any) -> str: ...
+
+
+AgentFunction = Callable[[View], str | Awaitable[str | None] | None]
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreOptions:
+    encoder: str | None = None
+    """The sentence encoder for IRA and RA. None leaves them not computed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    metrics: Metrics
+    """A metric that does not apply is None or absent."""
+    failure: str | None = None
+    details: Json = field(default_factory=dict)
+    """Small inputs to metrics over groups of episodes: counts to pool, a tool sequence, an intent."""
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    description: str
+    met: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    """A network with the truth, the answer and the agent's visits on it."""
+
+    roles: Mapping[str, str]
+    links: Sequence[tuple[str, str]]
+    true_nodes: Sequence[str] = ()
+    true_edges: Sequence[tuple[str, str]] = ()
+    answered_nodes: Sequence[str] = ()
+    answered_edges: Sequence[tuple[str, str]] = ()
+    visited: Sequence[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """An episode beside its truth, for a person to read."""
+
+    truth: Sequence[str]
+    answer: Sequence[str]
+    evidence: Sequence[Evidence] = ()
+    drawing: Drawing | None = None
+    sections: Mapping[str, str] = field(default_factory=dict)
+    """Further preformatted text by title, such as a configuration diff."""
+
+
+class Kind(ABC):
+    name: str
+    headline: str
+    """The metric that is 1 when a task is solved."""
+    metrics: tuple[str, ...]
+    """Its own metrics in the order of display, those over groups included."""
+    scorer_version: int
+
+    @abstractmethod
+    def template(self, task: Task) -> str:
+        """The default prompt, with `{question}` and optionally `{task_id}` to fill in."""
+
+    @abstractmethod
+    def score(self, task: Task, transcript: Transcript, options: ScoreOptions) -> Score:
+        """Pure. Called only for a task that has a truth; the answer is empty unless one came."""
+
+    @abstractmethod
+    def agents(self) -> Mapping[str, AgentFunction]:
+        """`reference` and the `baseline/...` agents of this kind, by their full names."""
+
+    @abstractmethod
+    def describe(self, task: Task) -> Json:
+        """The task as `tasks --json` prints it."""
+
+    @abstractmethod
+    def review(self, task: Task, transcript: Transcript) -> Review: ...
+
+    @abstractmethod
+    def facets(self, task: Task) -> Mapping[str, tuple[str, ...]]:
+        """The slices that the task belongs to, by field: category, label, tiers, intent and so on."""
+
+    def prepare(self, episodes: Sequence[tuple[Task, Transcript]], options: ScoreOptions) -> None:
+        """Do in one batch what would be slow in each `score`, such as embedding texts."""
+        return
+
+    def group_metrics(self, scores: Sequence[tuple[Task, Score]]) -> Metrics:
+        """Metrics that exist only over many episodes."""
+        return {}

@@ -1,0 +1,139 @@
+"""A named, versioned list of tasks."""
+
+import copy
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from itertools import chain, zip_longest
+from typing import Self, TypeVar
+
+from nocbench.core.episode import Episode, EpisodeOptions
+from nocbench.core.errors import InputError
+from nocbench.core.kind import Kind
+from nocbench.core.task import Json, Task
+from nocbench.core.tools import World
+
+T = TypeVar("T")
+
+
+class Suite(ABC):
+    """Holds plain data only, so that it can be pickled and sent to a worker."""
+
+    def __init__(
+        self,
+        name: str,
+        tasks: Sequence[Task],
+        *,
+        digest: str,
+        version: int = 1,
+        simulator_version: int | None = None,
+        options: Json | None = None,
+    ) -> None:
+        self.name, self.version = name, version
+        self.digest = digest
+        """Of the whole suite's content, whatever is selected from it."""
+        self.simulator_version = simulator_version
+        self.options = dict(options or {})
+        """How it was loaded, where that changes the prompts: the choice of tickets, say."""
+        self._keep(tasks)
+
+    @abstractmethod
+    def kind_of(self, task: Task) -> Kind: ...
+
+    @abstractmethod
+    def open(self, task: Task) -> World:
+        """A fresh world for one episode."""
+
+    def audit(self, task: Task) -> dict[str, str | None]:
+        """Prove a task again: for each check by name, None if it holds or else what is wrong."""
+        raise InputError(
+            f"the suite {self.name} is not simulated, so its tasks cannot be proven",
+            cure="Audit a built-in or a generated suite.",
+        )
+
+    @property
+    def task_ids(self) -> list[str]:
+        return list(self._by_id)
+
+    def task(self, task_id: str | int, lang: str | None = None) -> Task:
+        versions = self._by_id.get(str(task_id))
+        if not versions:
+            raise InputError(
+                f"the suite {self.name} has no task {str(task_id)!r}",
+                cure="List the tasks with: nocbench tasks SUITE",
+            )
+        for task in versions:
+            if lang in (None, task.lang):
+                return task
+        languages = ", ".join(task.lang for task in versions)
+        raise InputError(f"task {task_id} has no language {lang!r}", cure=f"It has: {languages}.")
+
+    def start(
+        self,
+        task_id: str | int,
+        lang: str | None = None,
+        *,
+        options: EpisodeOptions | None = None,
+        repeat: int = 0,
+    ) -> Episode:
+        task = self.task(task_id, lang)
+        return Episode(task, self.kind_of(task), self.open(task), options, repeat)
+
+    def select(
+        self,
+        *,
+        tasks: Collection[str | int] = (),
+        kind: str | None = None,
+        lang: str | None = None,
+        limit: int | None = None,
+    ) -> Self:
+        """A part of the suite. `limit` counts task ids, spread evenly over kinds and categories."""
+        wanted = {self.task(task_id).id for task_id in tasks}
+        chosen = [task for task in self.tasks if not wanted or task.id in wanted]
+        for field, value in (("kind", kind), ("lang", lang)):
+            offered = sorted({getattr(task, field) for task in chosen})
+            if value is not None and value not in offered:
+                raise InputError(
+                    f"no selected task of {self.name} has the {field} {value!r}",
+                    cure=f"Choose from: {', '.join(offered)}.",
+                )
+            chosen = [task for task in chosen if value in (None, getattr(task, field))]
+        if limit is not None:
+            if limit < 1:
+                raise InputError(f"the limit is {limit}", cure="Give 1 or more.")
+            kept = set(_spread(chosen)[:limit])
+            chosen = [task for task in chosen if task.id in kept]
+        part = copy.copy(self)
+        part._keep(chosen)
+        return part
+
+    def _keep(self, tasks: Sequence[Task]) -> None:
+        self.tasks = tuple(tasks)
+        self._by_id: dict[str, list[Task]] = {}
+        for task in self.tasks:
+            self._by_id.setdefault(task.id, []).append(task)
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def __repr__(self) -> str:
+        return f"<Suite {self.name} version {self.version}: {len(self)} tasks>"
+
+
+def _spread(tasks: Sequence[Task]) -> list[str]:
+    """Task ids in an order whose every prefix is balanced. Twins come last."""
+    unique = sorted({task.id: task for task in tasks}.values(), key=_shuffled)
+    kinds: dict[str, dict[str, list[str]]] = {}
+    for task in unique:
+        if not task.twin_of:
+            kinds.setdefault(task.kind, {}).setdefault(task.category, []).append(task.id)
+    order = _interleave([_interleave(list(categories.values())) for categories in kinds.values()])
+    return order + [task.id for task in unique if task.twin_of]
+
+
+def _shuffled(task: Task) -> bytes:
+    return hashlib.sha256(task.id.encode("utf-8", "replace")).digest()
+
+
+def _interleave(groups: list[list[T]]) -> list[T]:
+    return [item for item in chain.from_iterable(zip_longest(*groups)) if item is not None]
