@@ -1,0 +1,13 @@
+"""The stated limits on input. Each is far above real use; past one comes a quick, clear refusal."""
+
+MIB = 1024 * 1024
+
+MAX_FILE_BYTES = 256 * MIB
+MAX_YAML_BYTES = 32 * MIB  # YAML takes about a hundred times its size in memory
+MAX_NESTING = 100  # lists and mappings inside each other, in JSON and YAML
+MAX_YAML_ALIAS_VALUES = 1_000_000  # values that the aliases of one file may stand for, in all
+MAX_DEVICES = 10_000  # in one network
+MAX_COMMAND_CHARS = 4_096
+MAX_ANSWER_CHARS = 1_000_000
+MAX_REQUEST_BYTES = 4 * MIB  # one request to a served episode
+MAX_MODEL_REQUEST_BYTES = 64 * MIB  # one request from a harness to its model, which holds the whole history
