@@ -1,0 +1,33 @@
+"""From an agent's name to the agent."""
+
+from nocbench.agents.base import Agent, AgentOptions
+from nocbench.agents.functions import BuiltInAgent, FunctionAgent, load_function
+from nocbench.core.errors import InputError
+from nocbench.core.kind import AgentFunction
+from nocbench.core.lazy import resolve
+
+# PREFIX of PREFIX/MODEL: factory(model, options)
+PROVIDERS = {
+    "openai": "nocbench.agents.models.chat:chat_agent",
+    "anthropic": "nocbench.agents.models.messages:messages_agent",
+}
+
+
+def make_agent(agent: str | AgentFunction | None, options: AgentOptions | None = None) -> Agent:
+    """With no name it is `reference`."""
+    options = options or AgentOptions()
+    if callable(agent):
+        return FunctionAgent(agent, options)
+    name = "reference" if agent is None else agent
+    prefix, _, model = name.partition("/")
+    if name.endswith(".py") or name.rpartition(":")[0].endswith(".py"):
+        return load_function(name, options)
+    if name == "reference" or prefix == "baseline":
+        return BuiltInAgent(name, options)
+    if prefix in PROVIDERS and model:
+        made: Agent = resolve(PROVIDERS[prefix])(model, options)
+        return made
+    models = ", ".join(f"{prefix}/MODEL" for prefix in PROVIDERS)
+    raise InputError(
+        f"there is no agent {name!r}", cure=f"Give reference, baseline/NAME, {models} or FILE.py:FUNCTION."
+    )

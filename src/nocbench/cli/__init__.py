@@ -1,0 +1,87 @@
+"""The command line. Each command is a module with a function `command`, imported only when it is run."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+import nocbench
+from nocbench.core.errors import NocbenchError
+from nocbench.core.lazy import resolve
+
+# name: (module in this package, summary)
+COMMANDS = {
+    "run": ("run", "Run an agent on a suite and score it. The same command again resumes."),
+    "score": ("score", "Score a stored run again, or answers that were made elsewhere."),
+    "tasks": ("tasks", "List the tasks of a suite."),
+    "exec": ("execute", "Print the output of one command on one device."),
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status: 0 done, 1 episodes or an audit failed, 2 bad input."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    _write_utf8()
+    try:
+        _application(words[0] if words else "")(words or ["--help"], prog_name="nocbench")
+    except SystemExit as ending:
+        return ending.code if isinstance(ending.code, int) else 0
+    except (NocbenchError, OSError) as error:
+        from nocbench.cli.output import fail
+
+        fail(_explain(error))
+        return 2
+    finally:
+        _flush()
+    return 0
+
+
+def _application(chosen: str) -> typer.Typer:
+    application = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    application.callback(help=nocbench.__doc__)(_common)
+    for name, (module, summary) in COMMANDS.items():
+        function = resolve(f"{__name__}.{module}:command") if name == chosen else _not_chosen
+        application.command(name, help=function.__doc__ or summary, short_help=summary)(function)
+    return application
+
+
+def _not_chosen() -> None:
+    raise NocbenchError("The command must be the first word: nocbench COMMAND [OPTIONS]")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"nocbench {nocbench.__version__}")
+        raise typer.Exit
+
+
+def _common(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
+def _write_utf8() -> None:
+    """Arabic tickets and GBK captures must print whatever the locale is."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader, `head` say, has gone. Without this Python reports the pipe again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,80 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from nocbench.core.suite import Suite
+from nocbench.suites.load import load_suite
+
+_SELECTION = "Selecting tasks"
+
+SuiteArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="SUITE",
+        help="A built-in name, or the path of a generated suite, a recorded suite or the TelcoAgent release.",
+    ),
+]
+TaskOption = Annotated[
+    list[str] | None,
+    typer.Option("--task", metavar="ID", help="Only this task. Repeatable.", rich_help_panel=_SELECTION),
+]
+KindOption = Annotated[
+    str | None,
+    typer.Option("--kind", metavar="KIND", help="rca, path, ran or repair.", rich_help_panel=_SELECTION),
+]
+LangOption = Annotated[
+    str | None, typer.Option("--lang", metavar="LANG", help="en or ar.", rich_help_panel=_SELECTION)
+]
+LimitOption = Annotated[
+    int | None,
+    typer.Option(
+        "--limit",
+        metavar="N",
+        help="Only N tasks, spread over kinds and categories, the same ones every time.",
+        rich_help_panel=_SELECTION,
+    ),
+]
+TicketsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--tickets",
+        metavar="blind|detailed",
+        help="Radio suites: whether the ticket states KPIs.",
+        rich_help_panel=_SELECTION,
+    ),
+]
+IntentsOption = Annotated[
+    str | None,
+    typer.Option(
+        "--intents",
+        metavar="list|free",
+        help="Radio suites: give the list of intents in the prompt, or withhold it.",
+        rich_help_panel=_SELECTION,
+    ),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")]
+EncoderOption = Annotated[
+    str | None,
+    typer.Option(
+        "--encoder",
+        metavar="ENCODER",
+        help="Compute IRA and RA with a sentence encoder: default, paper, a model's name or folder, "
+        "or openai/MODEL.",
+    ),
+]
+
+
+def open_suite(
+    suite: str,
+    task: list[str] | None = None,
+    kind: str | None = None,
+    lang: str | None = None,
+    limit: int | None = None,
+    tickets: str | None = None,
+    intents: str | None = None,
+) -> Suite:
+    """The part of a suite that the options select."""
+    loaded = load_suite(suite, tickets=tickets, intents=intents)
+    return loaded.select(tasks=task or (), kind=kind, lang=lang, limit=limit)

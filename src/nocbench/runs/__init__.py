@@ -1,0 +1,1 @@
+"""Running an agent on a suite, and storing the episodes."""
