@@ -1,0 +1,1 @@
+"""IP troubleshooting, by the method of CTBench."""

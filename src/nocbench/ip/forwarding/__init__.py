@@ -1,0 +1,1 @@
+"""Packets through a converged network, and what devices observe of them."""

@@ -1,0 +1,90 @@
+"""Routes and routing tables."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from nocbench.ip.model.addresses import Prefix, is_ipv6
+from nocbench.ip.model.routing import Source
+
+
+class TunnelKind(StrEnum):
+    LSP = "lsp"
+    VXLAN = "vxlan"
+    SRV6_POLICY = "srv6_policy"
+    SRV6 = "srv6"  # best effort
+
+
+class Tunnel(NamedTuple):
+    kind: TunnelKind
+    endpoint: int
+    service: int
+    """What selects the VRF or circuit at the far end: a label, a VNI or a SID."""
+    policy: str = ""
+
+
+class NextHop(NamedTuple):
+    interface: str
+    """Empty for a tunnel."""
+    address: int | None = None
+    """None where the destination is on the link."""
+    tunnel: Tunnel | None = None
+    via: int | None = None
+    """The static or BGP next hop, where it took a second look-up to resolve."""
+
+
+class RouteType(StrEnum):
+    PLAIN = ""
+    INTER_AREA = "inter-area"
+    EXTERNAL = "external"  # OSPF type 2
+    LEVEL_1 = "level-1"
+    LEVEL_2 = "level-2"
+    LEAKED = "leaked"  # from level 2 into level 1
+
+
+class Route(NamedTuple):
+    prefix: Prefix
+    source: Source
+    preference: int
+    metric: int
+    next_hops: tuple[NextHop, ...]
+    """Empty for the null interface."""
+    type: RouteType = RouteType.PLAIN
+
+
+class RouteTable:
+    """The best route for each prefix. Of a device's own addresses it holds only the subnets."""
+
+    __slots__ = ("_lengths", "beaten", "best")
+
+    def __init__(self) -> None:
+        self.best: dict[Prefix, Route] = {}
+        self.beaten: list[Route] = []
+        """Usable routes that lost to a better preference."""
+        self._lengths: list[int] | None = None
+
+    def offer(self, route: Route) -> None:
+        held = self.best.get(route[0])
+        if held is None:
+            self.best[route[0]] = route
+            self._lengths = None
+        elif route.preference < held.preference:
+            self.best[route[0]] = route
+            self.beaten.append(held)
+        else:
+            self.beaten.append(route)
+
+    def lookup(self, address: int) -> Route | None:
+        """The longest match."""
+        if self._lengths is None:
+            self._lengths = sorted({prefix[1] for prefix in self.best}, reverse=True)
+        width = 128 if is_ipv6(address) else 32
+        for length in self._lengths:
+            if length <= width:
+                bits = width - length
+                route = self.best.get((address >> bits << bits, length))  # type: ignore[call-overload]
+                if route is not None:
+                    return route  # type: ignore[no-any-return]
+        return None
+
+    def routes(self) -> list[Route]:
+        return sorted(self.best.values(), key=lambda route: route.prefix)
