@@ -1,0 +1,1 @@
+"""Root-cause labels, and the reading of answers."""

@@ -1,0 +1,1 @@
+"""One table of commands for each vendor. `nocbench.ip.commands.patterns` describes the notation."""

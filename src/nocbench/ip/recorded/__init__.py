@@ -1,0 +1,1 @@
+"""Suites that replay captured device output."""
