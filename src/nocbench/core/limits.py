@@ -11,3 +11,4 @@ MAX_COMMAND_CHARS = 4_096
 MAX_ANSWER_CHARS = 1_000_000
 MAX_REQUEST_BYTES = 4 * MIB  # one request to a served episode
 MAX_MODEL_REQUEST_BYTES = 64 * MIB  # one request from a harness to its model, which holds the whole history
+MAX_OPEN_EPISODES = 2_000  # on one server at one time

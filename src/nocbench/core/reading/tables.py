@@ -41,7 +41,7 @@ def header_key(header: str) -> str:
 def read_table(path: Path | str, columns: Columns, *, optional: Collection[str] = ()) -> Table:
     """Read the named columns of a CSV file. `columns` gives, for each name, the headers that it may have.
 
-    The header is the first row that holds every column that is not optional, which also settles the separator.
+    The header is the first row that holds every required column, which also settles the separator.
     """
     text = read_text(path)
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))

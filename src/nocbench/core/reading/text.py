@@ -5,6 +5,7 @@ import contextlib
 import os
 import re
 import uuid
+from collections.abc import Iterable
 from pathlib import Path
 
 from nocbench.core.errors import InputError, NocbenchError
@@ -56,14 +57,16 @@ def decode_text(data: bytes, *, file: Path | str = "", gbk: bool = False) -> str
     return _RETURNS.sub(_line_ending, text) if "\r" in text else text
 
 
-def write_atomically(path: Path | str, content: str | bytes) -> None:
+def write_atomically(path: Path | str, content: str | bytes | Iterable[str]) -> None:
     """Replace the file whole or not at all, making its folder if need be. Text is written as UTF-8."""
     path = Path(path)
-    data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    pieces = [content] if isinstance(content, str | bytes) else content
     draft = path.parent / f".{uuid.uuid4().hex}.tmp"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
+        with open(draft, "wb") as stream:
+            for piece in pieces:
+                stream.write(piece if isinstance(piece, bytes) else piece.encode("utf-8", "backslashreplace"))
         os.replace(draft, path)
     except OSError as error:
         raise NocbenchError(

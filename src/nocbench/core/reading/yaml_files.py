@@ -18,7 +18,7 @@ _SafeLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class _Loader(_SafeLoader):  # type: ignore[misc]
-    """Plain values as in YAML 1.2. In 1.1 the route target 65000:10 is a number in base 60, and `no` false."""
+    """Plain values as in YAML 1.2. In 1.1 the route target 65000:10 is a number, and `no` is false."""
 
     yaml_implicit_resolvers: dict[Any, Any] = {}  # noqa: RUF012
 
