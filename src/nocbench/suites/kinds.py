@@ -11,6 +11,7 @@ from nocbench.core.lazy import resolve
 KINDS = {
     "rca": "nocbench.ip.kinds:KINDS",
     "path": "nocbench.ip.kinds:KINDS",
+    "ran": "nocbench.ran.kind:KIND",
 }
 
 

@@ -13,6 +13,7 @@ from nocbench.core.suite import Suite
 # name: loader(**options)
 NAMED: dict[str, str] = {
     # Built-in and fetched suites.
+    "telcoagent": "nocbench.ran.release.suite:load_fetched",
 }
 
 # (what a user would call it, test(path), loader(path, **options)); the first test that holds decides
@@ -21,6 +22,11 @@ ON_DISK: list[tuple[str, str, str]] = [
         "a recorded suite (tasks.jsonl, tasks.json or test.json)",
         "nocbench.ip.recorded.suite:is_recorded",
         "nocbench.ip.recorded.suite:load_recorded",
+    ),
+    (
+        "a checkout of the TelcoAgent release",
+        "nocbench.ran.release.suite:is_release",
+        "nocbench.ran.release.suite:load_release",
     ),
 ]
 

@@ -1,0 +1,1 @@
+"""Radio troubleshooting, by the method of TelcoAgent-Bench (arXiv:2604.06209)."""

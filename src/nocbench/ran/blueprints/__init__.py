@@ -1,0 +1,1 @@
+"""Blueprints: the ranges that the KPIs of a scenario are drawn from."""

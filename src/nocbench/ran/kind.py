@@ -1,0 +1,84 @@
+"""Radio tasks, as the runner and the reports see them."""
+
+from collections.abc import Mapping, Sequence
+
+from nocbench.core.kind import AgentFunction, Evidence, Kind, Metrics, Review, Score, ScoreOptions
+from nocbench.core.task import Json, Task
+from nocbench.core.transcript import Transcript
+from nocbench.ran.prompt import TEMPLATES, parse_answer
+from nocbench.ran.reference.baselines import guess, silent
+from nocbench.ran.scoring.resolution import describe, judge
+from nocbench.ran.scoring.score import EPISODE_METRICS, embed_ahead, score_episode, truth_of
+from nocbench.ran.scoring.sequences import Tools, reliability
+
+
+class RadioKind(Kind):
+    name = "ran"
+    headline = "resolved"
+    metrics = (*EPISODE_METRICS, "gpc0", "gpc1", "sd", "brs")
+    scorer_version = 1
+
+    def template(self, task: Task) -> str:
+        return TEMPLATES[task.lang]
+
+    def score(self, task: Task, transcript: Transcript, options: ScoreOptions) -> Score:
+        return score_episode(task, transcript, options.encoder)
+
+    def agents(self) -> Mapping[str, AgentFunction]:
+        return {"baseline/silent": silent, "baseline/guess": guess}
+
+    def describe(self, task: Task) -> Json:
+        """The whole sample, so the same for both of its languages."""
+        sample: Json = task.shared["sample"]
+        return sample
+
+    def facets(self, task: Task) -> Mapping[str, tuple[str, ...]]:
+        return {
+            "intent": (truth_of(task)["intent"],),
+            "category": (task.category,),
+            "blueprint": (task.group,),
+        }
+
+    def prepare(self, episodes: Sequence[tuple[Task, Transcript]], options: ScoreOptions) -> None:
+        if options.encoder:
+            embed_ahead(((task, parse_answer(done.answer)) for task, done in episodes), options.encoder)
+
+    def advice(self, options: ScoreOptions) -> list[str]:
+        if not options.encoder:
+            return [
+                "ira and ra are not computed. To add them, install the 'embeddings' extra and run: "
+                "nocbench score RUN --encoder default"
+            ]
+        from nocbench.ran.scoring.encoders import encoder_named
+
+        return [f"Encoder of ira and ra: {encoder_named(options.encoder)}."]
+
+    def group_metrics(self, scores: Sequence[tuple[Task, Score]]) -> Metrics:
+        blueprints: dict[str, list[tuple[Tools, Tools]]] = {}
+        for task, score in scores:
+            if (tools := score.details.get("tools")) is not None:
+                pair = tuple(tools), tuple(truth_of(task)["gold_path"])
+                blueprints.setdefault(task.group, []).append(pair)
+        return reliability(blueprints.values())
+
+    def review(self, task: Task, transcript: Transcript) -> Review:
+        truth, answer, calls = truth_of(task), parse_answer(transcript.answer), transcript.calls or ()
+        sections = {"Gold tool chain": " -> ".join(truth["gold_path"])}
+        if (resolution := truth["resolution"]) is None:
+            called = {call.tool for call in calls}
+            evidence = [Evidence(tool, tool in called) for tool in truth["gold_path"]]
+        else:
+            conduct = judge(calls, resolution)
+            evidence = [
+                Evidence(f"Before acting, {describe(pattern)}", made)
+                for pattern, made in zip(resolution["observations"], conduct.observed, strict=True)
+            ]
+            evidence.append(Evidence("; or ".join(map(describe, resolution["fixes"])), conduct.fixed))
+            evidence.append(Evidence("No wrong corrective call", not conduct.wrong))
+            if conduct.wrong:
+                sections["Wrong corrective calls"] = "\n".join(call.output for call in conduct.wrong)
+        answered = [part for part in (answer.intent, answer.summary) if part]
+        return Review([truth["label"], truth["summary"]], answered, evidence, sections=sections)
+
+
+KIND = RadioKind()

@@ -1,0 +1,1 @@
+"""The public TelcoAgent release: fetching it, running it, and scoring its published predictions."""
