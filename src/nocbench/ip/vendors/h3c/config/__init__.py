@@ -1,0 +1,1 @@
+"""A device as `display current-configuration` prints it."""

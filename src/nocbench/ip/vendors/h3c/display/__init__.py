@@ -1,0 +1,1 @@
+"""The display commands, one module for each family."""

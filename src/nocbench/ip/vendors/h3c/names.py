@@ -1,0 +1,127 @@
+"""How Comware writes interfaces, VLAN lists and the things that the model leaves unnamed."""
+
+import re
+from collections.abc import Iterable
+
+from nocbench.ip.model.addresses import Prefix, format_address, format_mac
+from nocbench.ip.model.device import Device
+from nocbench.ip.model.interfaces import Interface, InterfaceKind, Level, Switchport
+from nocbench.ip.model.services import LOCAL_ZONE
+
+LEVELS = {Level.ONE: "level-1", Level.TWO: "level-2", Level.BOTH: "level-1-2"}
+# The predefined service objects whose names differ from the model's.
+SERVICE_OBJECTS = {"icmp": "ping", "dns": "dns-udp", "snmp": "snmp-request"}
+PORT_NAMES = {
+    "tcp": {21: "ftp", 23: "telnet", 25: "smtp", 53: "dns", 80: "www", 179: "bgp"},
+    "udp": {53: "dns", 123: "ntp", 161: "snmp"},
+}
+PW_CLASSES = {False: "ethernet", True: "vlan"}
+CIPHER, HASH = "$c$3$", "$h$6$"
+
+_SHORT = {
+    "GigabitEthernet": "GE",
+    "Ten-GigabitEthernet": "XGE",
+    "Twenty-FiveGigE": "WGE",
+    "FortyGigE": "FGE",
+    "HundredGigE": "HGE",
+    "M-GigabitEthernet": "MGE",
+    "Bridge-Aggregation": "BAGG",
+    "Route-Aggregation": "RAGG",
+    "Vlan-interface": "Vlan",
+    "Vsi-interface": "Vsi",
+    "LoopBack": "Loop",
+    "InLoopBack": "InLoop",
+    "Tunnel": "Tun",
+}
+_TYPE = re.compile(r"\D*")
+
+
+def type_of(name: str) -> str:
+    found = _TYPE.match(name)
+    return found[0] if found else ""
+
+
+def number_of(name: str) -> str:
+    return name[len(type_of(name)) :]
+
+
+def short(name: str) -> str:
+    kind = type_of(name)
+    return _SHORT.get(kind, kind) + name[len(kind) :]
+
+
+def port_order(name: str) -> tuple[str, list[int]]:
+    return type_of(name), [int(number) for number in re.findall(r"[0-9]+", name)]
+
+
+def mac(value: int) -> str:
+    return format_mac(value, "-")
+
+
+def masked(prefix: Prefix) -> str:
+    return f"{format_address(prefix.address)} {format_address(prefix.mask)}"
+
+
+def spaced(prefix: Prefix) -> str:
+    return f"{format_address(prefix.address)} {prefix.length}"
+
+
+def runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
+    found: list[tuple[int, int]] = []
+    for number in sorted(set(numbers)):
+        if found and found[-1][1] == number - 1:
+            found[-1] = found[-1][0], number
+        else:
+            found.append((number, number))
+    return found
+
+
+def vlan_ranges(vlans: Iterable[int], through: str = " to ") -> list[str]:
+    return [str(low) if low == high else f"{low}{through}{high}" for low, high in runs(vlans)]
+
+
+def acl_reference(name: str) -> str:
+    return name if name.isdecimal() else f"name {name}"
+
+
+def is_basic_acl(name: str) -> bool:
+    return name.isdecimal() and int(name) < 3000
+
+
+def protocol_name(protocol: str) -> str:
+    return "direct" if protocol == "connected" else protocol
+
+
+def zone_name(name: str) -> str:
+    """The predefined zones keep their own letter case, whatever was typed."""
+    predefined = {LOCAL_ZONE: "Local", "trust": "Trust", "dmz": "DMZ", "untrust": "Untrust"}
+    return predefined.get(name.lower(), name)
+
+
+def vsi_name(number: int) -> str:
+    return f"vsi{number}"
+
+
+def connection_name(interface: str) -> str:
+    """Of the cross-connect of an attachment circuit."""
+    return "ac" + re.sub(r"\D", "_", number_of(interface))
+
+
+def gateway_of(device: Device, vlan: int, kind: InterfaceKind = InterfaceKind.GATEWAY) -> Interface | None:
+    return next(
+        (each for each in device.interfaces.values() if each.kind is kind and each.vlan == vlan), None
+    )
+
+
+def switchport_of(device: Device, interface: Interface) -> Switchport | None:
+    """A member shows its bundle's."""
+    return device.interfaces.get(interface.bundle, interface).switchport
+
+
+def carriers(device: Device) -> dict[str, str]:
+    """The Vsi-interfaces that carry layer-3 VNIs, each with its VRF."""
+    return {
+        f"Vsi-interface{vrf.vni_carrier or vrf.vni}": name
+        for name, vrf in device.vrfs.items()
+        if vrf.vni is not None
+    }
