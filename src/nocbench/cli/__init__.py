@@ -18,6 +18,7 @@ COMMANDS = {
     "score": ("score", "Score a stored run again, or answers that were made elsewhere."),
     "tasks": ("tasks", "List the tasks of a suite."),
     "exec": ("execute", "Print the output of one command on one device."),
+    "serve": ("serve", "Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH."),
 }
 
 

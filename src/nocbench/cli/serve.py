@@ -1,0 +1,122 @@
+"""`nocbench serve`."""
+
+import asyncio
+import contextlib
+import os
+import signal
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nocbench.cli import options as shared
+from nocbench.cli.output import note
+from nocbench.cli.scores import show
+from nocbench.core.episode import EpisodeOptions
+from nocbench.core.errors import InputError
+from nocbench.core.reading import read_text
+from nocbench.core.transcript import Transcript
+from nocbench.runs.api import DEFAULT_TIMEOUT
+from nocbench.runs.serving import (
+    TOKEN_VARIABLE,
+    Listeners,
+    open_desk,
+    open_listeners,
+    serve_one_on_stdio,
+    serve_until,
+)
+from nocbench.runs.settings import AgentRecord, RunSettings
+from nocbench.runs.store import RunWriter
+from nocbench.transports.desk import Desk
+
+_LOOPBACK, _PORT = "127.0.0.1", 8700
+
+
+def command(
+    suite: shared.SuiteArgument = "ip",
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The run's folder; by default, one under runs/.")
+    ] = None,
+    name: Annotated[
+        str, typer.Option("--name", metavar="NAME", help="The agent's name in the results.")
+    ] = "served",
+    port: Annotated[int, typer.Option(metavar="N", help="For HTTP and MCP. 0 takes a free one.")] = _PORT,
+    ssh_port: Annotated[
+        int | None, typer.Option(metavar="N", help="Also serve the devices over SSH.")
+    ] = None,
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help=f"Any but loopback needs {TOKEN_VARIABLE}.")
+    ] = _LOOPBACK,
+    allow_host: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A further name for this server. Repeatable.")
+    ] = None,
+    stdio: Annotated[bool, typer.Option("--stdio", help="Serve the next episode over MCP on stdio.")] = False,
+    repeats: Annotated[int, typer.Option(metavar="N", help="Episodes for each task.")] = 1,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The time for one episode.")
+    ] = DEFAULT_TIMEOUT,
+    max_steps: Annotated[
+        int | None, typer.Option(metavar="N", help="The tool calls for one episode.")
+    ] = None,
+    skill: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A runbook to put before the prompt.")
+    ] = None,
+    task: shared.TaskOption = None,
+    kind: shared.KindOption = None,
+    lang: shared.LangOption = None,
+    limit: shared.LimitOption = None,
+    tickets: shared.TicketsOption = None,
+    intents: shared.IntentsOption = None,
+) -> None:
+    """Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH. Ctrl-C stops it and prints the scores."""
+    if stdio and (ssh_port is not None or allow_host or (host, port) != (_LOOPBACK, _PORT)):
+        raise InputError(
+            "--stdio opens no port", cure="Leave out --host, --allow-host, --port and --ssh-port."
+        )
+    selected = shared.open_suite(suite, task, kind, lang, limit, tickets, intents)
+    limits = EpisodeOptions(timeout, max_steps, skill=read_text(skill) if skill else "")
+    # Trusted, since nothing here keeps a client from reading the suite in another way.
+    settings = RunSettings.of(
+        selected, AgentRecord(name, trusted=True, settings={"served": True}), limits, repeats
+    )
+    with contextlib.ExitStack() as stack:
+        token = os.environ.get(TOKEN_VARIABLE) or None
+        listeners = None if stdio else open_listeners(stack, host, port, ssh_port, token, allow_host or ())
+        writer = stack.enter_context(RunWriter(out, selected, settings))
+        desk = open_desk(writer, selected, _announce)
+        if listeners is None:
+            _serve_stdio(desk)
+            return
+        asyncio.run(_serve(desk, listeners))
+        note(f"The run is in {writer.folder}")
+        show(writer.finish(), f"{name} on {selected.name}", as_json=False)
+
+
+def _announce(transcript: Transcript) -> None:
+    note(f"Task {transcript.task}: {transcript.status}, {len(transcript.calls or ())} tool calls.")
+
+
+def _serve_stdio(desk: Desk) -> None:
+    # Clients end a server with SIGTERM. The thread that reads standard input would block an orderly exit.
+    def leave(number: int, frame: object) -> None:
+        desk.close()
+        os._exit(0)
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, leave)
+    asyncio.run(serve_one_on_stdio(desk))
+
+
+async def _serve(desk: Desk, listeners: Listeners) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    before = {
+        number: signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    ssh = f", and SSH on port {listeners.ssh.getsockname()[1]}" if listeners.ssh else ""
+    note(f"Serving {len(desk.suite)} tasks at {listeners.url} (MCP at /mcp){ssh}. Ctrl-C stops.")
+    try:
+        await serve_until(stop, desk, listeners)
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,1 @@
+"""Episodes over HTTP, MCP and SSH."""
