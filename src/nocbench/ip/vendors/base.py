@@ -95,7 +95,7 @@ class Context:
         return self.live.state.nodes[device]
 
     def probe(self, size: int = 84, protocol: str = "icmp", port: int | None = None) -> Flow:
-        """What a ping or traceroute sends. `size` is that of the IP packet. Check the VRF with `vrf` first."""
+        """What a ping or traceroute sends. `size` is the IP packet's. Check the VRF with `vrf` first."""
         source = self.address("source")
         if (interface := self.interface()) and (own := self.node.ports[interface.name].address):
             source = own.address if source is None else source
@@ -148,8 +148,8 @@ class Dialect:
     """The configuration language, as "module:name"; it is loaded when first needed."""
     has: Callable[[Device, Topic], bool] = lambda device, topic: True
     """Takes away topics that `NEEDS` leaves. It may depend on the platform alone."""
-    prompt: Callable[["Node"], str] | None = None
-    """Outside configuration mode, where it is not the vendor's usual one."""
+    prompt: Callable[["Node", str], str] = lambda node, usual: usual
+    """Adds to the usual prompt what depends on the state, such as `HRP_M`."""
 
     def topics(self, device: Device) -> frozenset[Topic]:
         return frozenset(

@@ -1,0 +1,51 @@
+"""Simulated devices behind the IP tools."""
+
+from collections.abc import Mapping
+
+from nocbench.ip.commands.syntax import Command
+from nocbench.ip.commands.topics import Topic
+from nocbench.ip.commands.world import Backend, DeviceWorld
+from nocbench.ip.forwarding.live import Live
+from nocbench.ip.model.network import Network
+from nocbench.ip.vendors.base import Context, RefusedError, dialect_of
+
+_TOPICS: dict[str, frozenset[Topic]] = {}  # by platform
+
+
+class SimulatedBackend(Backend):
+    """Read-only: the world denies changes, and marks them unsafe."""
+
+    def __init__(self, live: Live) -> None:
+        self.live = live
+        self._vendors = {name: device.vendor for name, device in live.network.devices.items()}
+
+    @property
+    def network(self) -> Network:
+        return self.live.network
+
+    def vendors(self) -> Mapping[str, str]:
+        return self._vendors
+
+    def topics(self, device: str) -> frozenset[Topic]:
+        found = self.network.devices[device]
+        if found.platform not in _TOPICS:
+            _TOPICS[found.platform] = dialect_of(found.vendor).topics(found)
+        return _TOPICS[found.platform]
+
+    def run(self, device: str, command: Command) -> str:
+        context = Context(self.live, self.network.devices[device], self.live.state.nodes[device], command)
+        try:
+            return dialect_of(self._vendors[device]).renderers[command.topic](context)
+        except RefusedError as error:
+            return str(error)
+
+    def prompt(self, device: str) -> str:
+        return self._decorated(device, super().prompt(device))
+
+    def _decorated(self, device: str, prompt: str) -> str:
+        return dialect_of(self._vendors[device]).prompt(self.live.state.nodes[device], prompt)
+
+
+def run_command(live: Live, device: str, line: str) -> str:
+    """What one read-only command prints."""
+    return DeviceWorld(SimulatedBackend(live)).call("run_command", {"device": device, "command": line}).text

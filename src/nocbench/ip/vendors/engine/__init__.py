@@ -1,0 +1,1 @@
+"""The configuration engine that all vendors share. `language` says how to describe a vendor."""
