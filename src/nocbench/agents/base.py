@@ -7,10 +7,12 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, fields
 
 from nocbench.core.episode import Episode
-from nocbench.core.errors import EpisodeClosedError, InputError, NocbenchError
+from nocbench.core.errors import InputError, NocbenchError
 from nocbench.core.kind import Kind
 from nocbench.core.task import Json
 from nocbench.core.transcript import Status, Transcript
+
+_SECONDS_TO_CLEAN_UP = 10
 
 
 class OutageError(NocbenchError):
@@ -83,18 +85,30 @@ class Agent(ABC):
 
 async def play(agent: Agent, episode: Episode) -> Transcript:
     """One episode from its start to its end, within its time limit."""
-    deadline = asyncio.timeout(episode.seconds_left)
+    attempt = asyncio.ensure_future(agent.attempt(episode))
     try:
-        async with deadline:
-            return episode.answer(await agent.attempt(episode))
-    except EpisodeClosedError:
-        return episode.answer(None)  # the ending that raised it stands
+        # A loop, because time that is excused moves the deadline.
+        while not attempt.done() and ((left := episode.seconds_left) is None or left > 0):
+            await asyncio.wait([attempt], timeout=left)
+    except asyncio.CancelledError:
+        episode.close(Status.ERROR, reason="the run was stopped")  # so that a thread's next call fails
+        await _stop(attempt)
+        raise
+    if not attempt.done():
+        await _stop(attempt)
+        return episode.time_out()
+    try:
+        return episode.answer(None if attempt.cancelled() else attempt.result())
     except OutageError as outage:
         return episode.close(Status.ERROR, reason=str(outage))
-    except TimeoutError:
-        if not deadline.expired():
+    except Exception as error:
+        if isinstance(error, FatalError) or not episode.closed:
             raise
-        return episode.time_out()
-    except BaseException:
-        episode.close(Status.ERROR, reason="the run was stopped")  # so that a thread's next call fails
-        raise
+        return episode.answer(None)  # a limit or a failed tool ended it, and that ending stands
+
+
+async def _stop(attempt: asyncio.Future[str | None]) -> None:
+    attempt.cancel()
+    await asyncio.wait([attempt], timeout=_SECONDS_TO_CLEAN_UP)
+    if attempt.done() and not attempt.cancelled():
+        attempt.exception()  # too late to matter; asking keeps asyncio from logging it

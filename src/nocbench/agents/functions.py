@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from nocbench.agents.base import Agent, AgentOptions, OutageError
+from nocbench.agents.secrets import redact
 from nocbench.core.episode import Episode
 from nocbench.core.errors import EpisodeClosedError, InputError
 from nocbench.core.kind import AgentFunction, Kind, View
@@ -118,7 +119,7 @@ def _source_of(function: AgentFunction) -> bytes:
 
 
 def _describe(error: BaseException) -> str:
-    text = f"{type(error).__name__}: {error}"
+    text = redact(f"{type(error).__name__}: {error}")
     frames = traceback.extract_tb(error.__traceback__)
     if not frames or isinstance(error, SyntaxError):
         return text

@@ -1,6 +1,7 @@
 """One agent's attempt at one task. The runner, the servers, play and training all drive this."""
 
 import json
+import math
 import re
 import threading
 import time
@@ -8,8 +9,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from nocbench.core.errors import EpisodeClosedError
+from nocbench.core.errors import EpisodeClosedError, InputError
 from nocbench.core.kind import Kind
+from nocbench.core.limits import MAX_ANSWER_CHARS, MAX_NESTING
 from nocbench.core.result import Result, score_transcript
 from nocbench.core.task import Task
 from nocbench.core.tools import CallOutcome, Console, Reply, Tool, World
@@ -26,6 +28,16 @@ class EpisodeOptions:
     """Tool calls."""
     template: str | None = None
     skill: str = ""
+
+    def __post_init__(self) -> None:
+        if self.timeout is not None and not 0 < self.timeout < math.inf:
+            raise InputError(f"the timeout is {self.timeout:g}", cure="Give a number of seconds above 0.")
+        if self.max_steps is not None and self.max_steps < 0:
+            raise InputError(f"the limit of steps is {self.max_steps}", cure="Give 0 or more.")
+        if self.template is not None and "{question}" not in self.template:
+            raise InputError(
+                "the prompt template has no {question}", cure="Put it where the task should stand."
+            )
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +104,7 @@ class Episode:
                 reason = self._transcript.reason or "it was answered"
                 raise EpisodeClosedError(f"The episode has ended: {reason}.")
             given = _storable(arguments)
-            reply = self._check(tool, given) or self._world.call(tool, given)
+            reply = self._check(tool, given) or self._call_world(tool, given)
             kept = given if isinstance(given, dict) else {"unparsed": given}
             call = Call(str(tool), kept, reply.text, reply.outcome, reply.unsafe, reply.facts)
             self._calls.append(call)
@@ -109,6 +121,9 @@ class Episode:
             self._close_if_late()
             if answer is None or not answer.strip():
                 return self.close(Status.NO_ANSWER, reason="the agent stopped without an answer")
+            if len(answer) > MAX_ANSWER_CHARS:
+                reason = f"the answer is over the limit of {MAX_ANSWER_CHARS:,} characters"
+                return self.close(Status.NO_ANSWER, reason=reason)
             return self.close(Status.ANSWERED, answer=answer)
 
     def finish(self, answer: str | None) -> Result:
@@ -127,7 +142,7 @@ class Episode:
                     answer=answer,
                     calls=tuple(self._calls),
                     turns=tuple(self._turns),
-                    latency_s=round(time.monotonic() - self._started, 3),
+                    latency_s=round(max(0.0, time.monotonic() - self._started), 3),
                     reason=reason,
                     measured=self._world.measure(),
                 )
@@ -135,6 +150,18 @@ class Episode:
 
     def time_out(self) -> Transcript:
         return self.close(Status.LIMIT, reason=f"the limit of {self.options.timeout:g} s was reached")
+
+    def excuse(self, seconds: float) -> None:
+        """Take time that was not the agent's, such as a wait for a rate limit, off its clock."""
+        self._started += seconds
+
+    def _call_world(self, tool: str, arguments: Mapping[str, Any]) -> Reply:
+        try:
+            return self._world.call(tool, arguments)
+        except Exception as error:
+            # A fault of ours or of the suite must not count against the agent.
+            self.close(Status.ERROR, reason=f"the tool {tool} failed: {type(error).__name__}: {error}")
+            raise
 
     def _close_if_late(self) -> None:
         left = self.seconds_left
@@ -162,6 +189,15 @@ class Episode:
 def _storable(arguments: object) -> Any:
     """A copy that JSON can hold, so that nothing an agent passes can break the run's store."""
     try:
-        return json.loads(json.dumps(arguments, default=str, allow_nan=False))
+        copy = json.loads(json.dumps(arguments, default=str, allow_nan=False))
+        if _depth(copy) <= MAX_NESTING // 2:  # the rest is for the records that will hold it
+            return copy
     except (TypeError, ValueError, RecursionError):
-        return "(not representable as JSON)"
+        pass
+    return "(not representable as JSON)"
+
+
+def _depth(value: object) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)

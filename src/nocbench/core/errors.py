@@ -1,5 +1,7 @@
 """The errors that nocbench raises on purpose."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 
@@ -15,6 +17,10 @@ class InputError(NocbenchError):
         where = ", ".join(part for part in (self.file, place) if part)
         message = f"{where}: {problem}" if where else problem
         super().__init__(f"{message.rstrip('.')}. {cure}" if cure else message)
+
+    def __reduce__(self) -> tuple[Callable[[], "InputError"], tuple[()]]:
+        """So that it keeps its parts on the way back from a cluster worker."""
+        return partial(InputError, self.problem, file=self.file, place=self.place, cure=self.cure), ()
 
 
 class EpisodeClosedError(NocbenchError):

@@ -108,6 +108,18 @@ class Kind(ABC):
         """Do in one batch what would be slow in each `score`, such as embedding texts."""
         return
 
+    def leading_metric(self, metrics: Mapping[str, object]) -> str | None:
+        """The headline, or for a suite that cannot have it, the first own metric that has a value."""
+        return next((name for name in (self.headline, *self.metrics) if metrics.get(name) is not None), None)
+
+    def advice(self, options: ScoreOptions) -> Sequence[str]:
+        """Notes to print under the scores, such as how to add a metric that was not computed."""
+        return ()
+
+    def scored_with(self, options: ScoreOptions) -> Json:
+        """What the results must name beside the scores, such as the encoder."""
+        return {}
+
     def group_metrics(self, scores: Sequence[tuple[Task, Score]]) -> Metrics:
         """Metrics that exist only over many episodes."""
         return {}

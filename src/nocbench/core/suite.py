@@ -58,10 +58,7 @@ class Suite(ABC):
     def task(self, task_id: str | int, lang: str | None = None) -> Task:
         versions = self._by_id.get(str(task_id))
         if not versions:
-            raise InputError(
-                f"the suite {self.name} has no task {str(task_id)!r}",
-                cure="List the tasks with: nocbench tasks SUITE",
-            )
+            raise _no_such_task(self.name, str(task_id))
         for task in versions:
             if lang in (None, task.lang):
                 return task
@@ -88,23 +85,8 @@ class Suite(ABC):
         limit: int | None = None,
     ) -> Self:
         """A part of the suite. `limit` counts task ids, spread evenly over kinds and categories."""
-        wanted = {self.task(task_id).id for task_id in tasks}
-        chosen = [task for task in self.tasks if not wanted or task.id in wanted]
-        for field, value in (("kind", kind), ("lang", lang)):
-            offered = sorted({getattr(task, field) for task in chosen})
-            if value is not None and value not in offered:
-                raise InputError(
-                    f"no selected task of {self.name} has the {field} {value!r}",
-                    cure=f"Choose from: {', '.join(offered)}.",
-                )
-            chosen = [task for task in chosen if value in (None, getattr(task, field))]
-        if limit is not None:
-            if limit < 1:
-                raise InputError(f"the limit is {limit}", cure="Give 1 or more.")
-            kept = set(_spread(chosen)[:limit])
-            chosen = [task for task in chosen if task.id in kept]
         part = copy.copy(self)
-        part._keep(chosen)
+        part._keep(select_tasks(self.name, self.tasks, tasks, kind, lang, limit))
         return part
 
     def _keep(self, tasks: Sequence[Task]) -> None:
@@ -118,6 +100,40 @@ class Suite(ABC):
 
     def __repr__(self) -> str:
         return f"<Suite {self.name} version {self.version}: {len(self)} tasks>"
+
+
+def select_tasks(
+    suite: str,
+    tasks: Sequence[Task],
+    ids: Collection[str | int],
+    kind: str | None,
+    lang: str | None,
+    limit: int | None,
+) -> list[Task]:
+    wanted = {str(task_id) for task_id in ids}
+    chosen = [task for task in tasks if not wanted or task.id in wanted]
+    if unknown := wanted - {task.id for task in chosen}:
+        raise _no_such_task(suite, min(unknown))
+    for field, value in (("kind", kind), ("lang", lang)):
+        offered = sorted({getattr(task, field) for task in chosen})
+        if value is not None and value not in offered:
+            raise InputError(
+                f"no selected task of {suite} has the {field} {value!r}",
+                cure=f"Choose from: {', '.join(offered)}.",
+            )
+        chosen = [task for task in chosen if value in (None, getattr(task, field))]
+    if limit is None:
+        return chosen
+    if limit < 1:
+        raise InputError(f"the limit is {limit}", cure="Give 1 or more.")
+    kept = set(_spread(chosen)[:limit])
+    return [task for task in chosen if task.id in kept]
+
+
+def _no_such_task(suite: str, task_id: str) -> InputError:
+    return InputError(
+        f"the suite {suite} has no task {task_id!r}", cure="List the tasks with: nocbench tasks SUITE"
+    )
 
 
 def _spread(tasks: Sequence[Task]) -> list[str]:

@@ -39,3 +39,8 @@ class Task:
     @property
     def question(self) -> str:
         return f"{self.ticket}\n\n{self.briefing}" if self.briefing else self.ticket
+
+
+def as_mapping(record: Any) -> dict[str, Any]:
+    """The fields of a slotted dataclass, one level deep."""
+    return {name: getattr(record, name) for name in record.__slots__}

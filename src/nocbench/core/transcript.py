@@ -1,10 +1,10 @@
 """The record of one episode."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Self
 
-from nocbench.core.task import Json
+from nocbench.core.task import Json, as_mapping
 from nocbench.core.tools import CallOutcome
 
 
@@ -81,7 +81,10 @@ class Transcript:
         return sum(known, Usage()) if known else None
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """Shares its mappings with the transcript: `asdict` would copy them, at ten times the cost."""
+        calls = None if self.calls is None else [as_mapping(call) for call in self.calls]
+        turns = [as_mapping(turn) | {"usage": turn.usage and as_mapping(turn.usage)} for turn in self.turns]
+        return as_mapping(self) | {"calls": calls, "turns": turns}
 
     @classmethod
     def from_json(cls, data: Json) -> Self:

@@ -1,0 +1,1 @@
+"""Our own agent loop, for models behind Chat Completions or Messages."""

@@ -1,0 +1,186 @@
+"""The one aggregator: terminal, JSON and report all show the rows that it makes."""
+
+import math
+import pickle
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nocbench.core.errors import InputError
+from nocbench.core.kind import Kind, Score
+from nocbench.core.result import COMMON_METRICS, Result
+from nocbench.core.task import Task
+from nocbench.core.transcript import Status
+from nocbench.suites.kinds import kind_named
+
+
+class Cell(NamedTuple):
+    """The tasks that one row is about. With no field, it is a headline."""
+
+    kind: str
+    lang: str
+    field: str = ""
+    value: str = ""
+    twins: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    mean: float
+    stderr: float | None = None
+    """None with fewer than two tasks, and for a metric that exists only over a group."""
+    tasks: int | None = None
+    """How many tasks the metric applies to."""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cell: Cell
+    expected: int
+    """The episodes that a complete run has."""
+    statuses: Mapping[Status, int]
+    unscored: int
+    """Episodes of tasks that have no truth."""
+    failures: Mapping[str, int]
+    metrics: Mapping[str, Estimate]
+    """In the order of display. A metric that applies to no episode is absent."""
+
+    @property
+    def episodes(self) -> int:
+        """All that are stored, errors included."""
+        return sum(self.statuses.values())
+
+    @property
+    def errors(self) -> int:
+        return self.statuses.get(Status.ERROR, 0)
+
+    @property
+    def coverage(self) -> float:
+        """The share of the expected episodes that is in the means."""
+        return (self.episodes - self.errors) / self.expected
+
+
+def estimate(values: Sequence[float]) -> Estimate:
+    """The mean, and its standard error from the sample variance."""
+    count = len(values)
+    mean = math.fsum(values) / count
+    if count < 2:
+        return Estimate(mean, None, count)
+    variance = math.fsum((value - mean) ** 2 for value in values) / (count - 1)
+    return Estimate(mean, math.sqrt(variance / count), count)
+
+
+class Tally:
+    """One cell's episodes. Repeats of a task are averaged first, since they are not independent samples."""
+
+    def __init__(self, cell: Cell, tasks: Sequence[Task], repeats: int) -> None:
+        self.cell, self.tasks, self._repeats = cell, tasks, repeats
+        self._kind = kind_named(cell.kind)
+        self._positions = {task.id: position for position, task in enumerate(tasks)}
+        self._sums: dict[str, tuple[array[float], array[int]]] = {}
+        self._statuses: Counter[Status] = Counter()
+        self._failures: Counter[str] = Counter()
+        self._unscored = 0
+        self._grouped = type(self._kind).group_metrics is not Kind.group_metrics
+        self._scores: list[tuple[Task, bytes]] = []  # pickled, a score takes a quarter of the memory
+
+    def add(self, result: Result) -> None:
+        self._statuses[result.status] += 1
+        if result.status is Status.ERROR:
+            return
+        if result.failure:
+            self._failures[result.failure] += 1
+        if result.task.truth is None:
+            self._unscored += 1
+        elif self._grouped:
+            self._scores.append((result.task, pickle.dumps(result.score)))
+        position = self._positions[result.task.id]
+        for name, value in result.metrics.items():
+            if value is not None:
+                if name not in self._sums:
+                    self._sums[name] = array("d", [0]) * len(self.tasks), array("I", [0]) * len(self.tasks)
+                sums, counts = self._sums[name]
+                sums[position] += value
+                counts[position] += 1
+
+    def task_means(self, metric: str) -> Iterator[tuple[Task, float]]:
+        """Each task that has the metric, with its mean over the repeats."""
+        sums, counts = self._sums.get(metric, ((), ()))
+        return (
+            (task, total / count)
+            for task, total, count in zip(self.tasks, sums, counts, strict=False)
+            if count
+        )
+
+    def row(self) -> Row:
+        found = {name: estimate([mean for _, mean in self.task_means(name)]) for name in self._sums}
+        if self._scores:
+            scores: list[tuple[Task, Score]] = [(task, pickle.loads(kept)) for task, kept in self._scores]
+            over_group = self._kind.group_metrics(scores)
+            found |= {name: Estimate(value) for name, value in over_group.items() if value is not None}
+        order = dict.fromkeys((*self._kind.metrics, *COMMON_METRICS, *found))
+        return Row(
+            self.cell,
+            len(self.tasks) * self._repeats,
+            {status: self._statuses[status] for status in Status},
+            self._unscored,
+            dict(sorted(self._failures.items())),
+            {name: found[name] for name in order if name in found},
+        )
+
+
+class Aggregator:
+    """Takes one agent's results in any order, and keeps no transcript.
+
+    Twins have cells of their own, so that no headline and no slice counts one network twice.
+    """
+
+    def __init__(self, tasks: Sequence[Task], repeats: int = 1, by: Sequence[str] = ()) -> None:
+        self._by = tuple(dict.fromkeys(by))
+        if self._by:
+            _check_fields(self._by, tasks)
+        members: dict[Cell, list[Task]] = {}
+        for task in tasks:
+            for cell in self._cells(task):
+                members.setdefault(cell, []).append(task)
+        # Kinds and languages keep the suite's order; the values of a slice are sorted.
+        first = {pair: rank for rank, pair in enumerate(dict.fromkeys(cell[:2] for cell in members))}
+        order = sorted(
+            members, key=lambda cell: (first[cell[:2]], cell.field, cell.twins, _natural(cell.value))
+        )
+        self.tallies = {cell: Tally(cell, members[cell], repeats) for cell in order}
+
+    def add(self, result: Result) -> None:
+        for cell in self._cells(result.task):
+            self.tallies[cell].add(result)
+
+    def rows(self) -> list[Row]:
+        return [tally.row() for tally in self.tallies.values()]
+
+    def _cells(self, task: Task) -> Iterator[Cell]:
+        twins = bool(task.twin_of)
+        yield Cell(task.kind, task.lang, twins=twins)
+        facets = kind_named(task.kind).facets(task) if self._by else {}
+        for field in self._by:
+            for value in dict.fromkeys(facets.get(field, ())):
+                yield Cell(task.kind, task.lang, field, value, twins)
+
+
+def fields_of(tasks: Sequence[Task]) -> list[str]:
+    """The fields that these tasks can be sliced by."""
+    facets = (kind_named(task.kind).facets(task) for task in tasks)
+    return list(dict.fromkeys(field for each in facets for field, values in each.items() if values))
+
+
+def _check_fields(by: Sequence[str], tasks: Sequence[Task]) -> None:
+    offered = fields_of(tasks)
+    for field in by:
+        if field not in offered:
+            cure = f"Choose from: {', '.join(offered)}." if offered else "Leave out --by."
+            raise InputError(f"these tasks have no field {field!r} to slice by", cure=cure)
+
+
+def _natural(value: str) -> tuple[int, str]:
+    return (len(value) if value.isdigit() else 1 << 30), value

@@ -1,0 +1,45 @@
+"""`nocbench exec`."""
+
+from typing import Annotated
+
+import typer
+
+from nocbench.cli import options as shared
+from nocbench.cli.output import print_json, say
+from nocbench.core.errors import InputError
+from nocbench.core.tools import CallOutcome
+from nocbench.suites.load import load_suite
+
+
+def command(
+    suite: shared.SuiteArgument,
+    task: Annotated[str, typer.Argument(metavar="TASK", help="The task's id.")],
+    device: Annotated[str, typer.Argument(metavar="DEVICE", help="The device's name.")],
+    words: Annotated[
+        list[str],
+        typer.Argument(metavar="COMMAND", help="The command; in quotes if a word starts with a dash."),
+    ],
+    as_json: shared.JsonOption = False,
+) -> None:
+    """Print the output of one command on one device, as an agent would get it."""
+    episode = load_suite(suite).start(task)
+    if episode.console is None:
+        cure = "Call its tools with: nocbench play SUITE TASK"
+        raise InputError(f"the {episode.task.kind} task {task} has no devices to run commands on", cure=cure)
+    line = " ".join(words)
+    call = episode.invoke("run_command", {"device": device, "command": line})
+    if call.outcome is CallOutcome.NOT_FOUND:
+        devices = ", ".join(episode.console.vendors()) or "none"
+        raise InputError(f"task {task} has no device {device!r}", cure=f"Its devices: {devices}.")
+    if as_json:
+        print_json(
+            {
+                "task": episode.task.id,
+                "device": device,
+                "command": line,
+                "outcome": call.outcome,
+                "output": call.output,
+            }
+        )
+    else:
+        say(call.output.removesuffix("\n"))

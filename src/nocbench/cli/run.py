@@ -1,0 +1,113 @@
+"""`nocbench run`."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from nocbench.cli import options as shared
+from nocbench.cli.output import note
+from nocbench.cli.scores import show
+from nocbench.core.episode import EpisodeOptions
+from nocbench.core.errors import InputError
+from nocbench.core.reading import parse_json, read_text
+from nocbench.core.task import Json
+from nocbench.runs.api import DEFAULT_TIMEOUT, RunOptions, run_and_score
+
+_INTERRUPTED = 130  # as shells report SIGINT
+
+
+def _option(panel: str | None, metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel=panel)
+
+
+_AGENTS = (
+    "reference (the default), baseline/NAME, openai/MODEL, anthropic/MODEL, codex/MODEL, "
+    "claude-code/MODEL, hermes/MODEL or FILE.py:FUNCTION."
+)
+_EPISODES, _MODELS, _HARNESSES = "Episodes", "Models", "Harnesses"
+
+
+def command(
+    suite: shared.SuiteArgument = "ip",
+    agent: Annotated[str | None, _option(None, "NAME", _AGENTS)] = None,
+    out: Annotated[
+        Path | None, _option(None, "DIR", "The run's folder; by default, one under runs/.")
+    ] = None,
+    encoder: shared.EncoderOption = None,
+    as_json: shared.JsonOption = False,
+    task: shared.TaskOption = None,
+    kind: shared.KindOption = None,
+    lang: shared.LangOption = None,
+    limit: shared.LimitOption = None,
+    tickets: shared.TicketsOption = None,
+    intents: shared.IntentsOption = None,
+    repeats: Annotated[int, _option(_EPISODES, "N", "Episodes for each task.")] = 1,
+    concurrency: Annotated[int | None, _option(_EPISODES, "N", "Episodes at a time; 8 for a model.")] = None,
+    timeout: Annotated[float, _option(_EPISODES, "SECONDS", "The time for one episode.")] = DEFAULT_TIMEOUT,
+    max_steps: Annotated[int | None, _option(_EPISODES, "N", "The tool calls for one episode.")] = None,
+    prompt_template: Annotated[
+        Path | None, _option(_EPISODES, "FILE", "A prompt with {question} in it.")
+    ] = None,
+    skill: Annotated[Path | None, _option(_EPISODES, "FILE", "A runbook to put before the prompt.")] = None,
+    base_url: Annotated[str | None, _option(_MODELS, "URL", "The model server's address.")] = None,
+    temperature: Annotated[float | None, _option(_MODELS, "T", "Sampling temperature.")] = None,
+    top_p: Annotated[float | None, _option(_MODELS, "P", "Nucleus sampling.")] = None,
+    max_tokens: Annotated[int | None, _option(_MODELS, "N", "Output tokens for one reply.")] = None,
+    reasoning_effort: Annotated[str | None, _option(_MODELS, "LEVEL", "Such as low, medium or high.")] = None,
+    extra_body: Annotated[str | None, _option(_MODELS, "JSON", "Further fields for every request.")] = None,
+    tool_protocol: Annotated[
+        str | None, _option(_MODELS, "native|text", "text is for a server without tool calling.")
+    ] = None,
+    retries: Annotated[int | None, _option(_MODELS, "N", "Retries of a failed request; 10.")] = None,
+    sandbox: Annotated[str | None, _option(_HARNESSES, "NAME", "How to isolate a harness, or none.")] = None,
+    agent_command: Annotated[str | None, _option(_HARNESSES, "COMMAND", "Any other agent program.")] = None,
+) -> None:
+    """Run an agent on a suite and score it. The same command again resumes."""
+    options = RunOptions(
+        out=out,
+        repeats=repeats,
+        concurrency=concurrency,
+        timeout=timeout,
+        max_steps=max_steps,
+        prompt_template=_template(prompt_template) if prompt_template else None,
+        skill=read_text(skill) if skill else "",
+        encoder=encoder,
+        base_url=base_url,
+        temperature=temperature,
+        top_p=top_p,
+        max_tokens=max_tokens,
+        reasoning_effort=reasoning_effort,
+        extra_body=None if extra_body is None else _json_object(extra_body),
+        tool_protocol=tool_protocol,
+        retries=retries,
+        sandbox=sandbox,
+        agent_command=agent_command,
+    )
+    selected = shared.open_suite(suite, task, kind, lang, limit, tickets, intents)
+    try:
+        run, summary = asyncio.run(run_and_score(selected, agent, options))
+    except KeyboardInterrupt:
+        note("Stopped. The finished episodes are kept; the same command resumes.")
+        raise typer.Exit(_INTERRUPTED) from None
+    note(f"The run is in {run.folder}")
+    show(summary, f"{summary.agent} on {selected.name}", as_json)
+
+
+def _template(path: Path) -> str:
+    text = read_text(path)
+    try:
+        EpisodeOptions(template=text)
+    except InputError as error:
+        raise InputError(error.problem, file=path, cure=error.cure) from None
+    return text
+
+
+def _json_object(text: str) -> Json:
+    value = parse_json(text, file="--extra-body")
+    if not isinstance(value, dict):
+        raise InputError(
+            "it is not a JSON object", file="--extra-body", cure="""Write it as '{"seed": 7}'."""
+        )
+    return value

@@ -1,0 +1,81 @@
+"""`nocbench score`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nocbench.analysis.summary import summarise
+from nocbench.cli import options as shared
+from nocbench.cli.output import warn
+from nocbench.cli.scores import show
+from nocbench.core.errors import InputError
+from nocbench.core.kind import ScoreOptions
+from nocbench.core.lazy import resolve
+from nocbench.runs.files import is_run
+from nocbench.runs.store import load_run
+from nocbench.suites.answers import read_answers
+from nocbench.suites.kinds import kind_named
+from nocbench.suites.load import load_suite
+
+
+def command(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="RUN|SUITE", help="A run's folder; or a suite, with --answers or --published."
+        ),
+    ],
+    answers: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Answers made elsewhere: CSV, JSON or JSON Lines.")
+    ] = None,
+    published: Annotated[
+        bool, typer.Option("--published", help="Score the predictions in the TelcoAgent release.")
+    ] = False,
+    by: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FIELD", help="Also slice by a field, such as category. Repeatable."),
+    ] = None,
+    encoder: shared.EncoderOption = None,
+    as_json: shared.JsonOption = False,
+    task: shared.TaskOption = None,
+    kind: shared.KindOption = None,
+    lang: shared.LangOption = None,
+    limit: shared.LimitOption = None,
+    tickets: shared.TicketsOption = None,
+    intents: shared.IntentsOption = None,
+) -> None:
+    """Score a stored run again, or answers that were made elsewhere."""
+    if published:
+        _refuse("--published", answers=answers, by=by, kind=None if kind == "ran" else kind, tickets=tickets)
+        resolve("nocbench.cli.published:score_published")(
+            source, encoder=encoder, as_json=as_json, task=task, lang=lang, limit=limit, intents=intents
+        )
+    elif answers:
+        suite = load_suite(source, tickets=tickets, intents=intents)
+        tasks = suite.select(tasks=task or (), kind=kind, lang=lang, limit=limit).tasks
+        given = read_answers(answers, suite, lang)
+        for warning in given.warnings:
+            warn(warning)
+        summary = summarise(answers.stem, tasks, given.episodes(tasks), ScoreOptions(encoder), by=by or ())
+        show(summary, f"{answers.name} on {suite.name}", as_json)
+    else:
+        if not is_run(Path(source).expanduser()):
+            cure = "Name a folder that `nocbench run` wrote; for a suite, add --answers FILE."
+            raise InputError("there is no run here", file=source, cure=cure)
+        _refuse("a stored run", tickets=tickets, intents=intents)
+        run = load_run(source).select(tasks=task or (), kind=kind, lang=lang, limit=limit)
+        for name, version in run.header.scorers.items():
+            if (current := kind_named(name).scorer_version) != version:
+                warn(
+                    f"the run was scored with version {version} of the {name} scorer, and now with {current}."
+                )
+        show(
+            run.summary(encoder, by or ()), f"{run.settings.agent.name} on {run.settings.suite.name}", as_json
+        )
+
+
+def _refuse(mode: str, **options: object) -> None:
+    for name, value in options.items():
+        if value:
+            raise InputError(f"--{name} does not apply to {mode}", cure="Leave it out.")

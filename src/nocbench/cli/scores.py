@@ -1,0 +1,106 @@
+"""Scores at the terminal."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import typer
+
+from nocbench.analysis.aggregate import Estimate, Row
+from nocbench.analysis.summary import Summary
+from nocbench.cli.output import note, print_table, say, warn, write_json
+from nocbench.core.result import COMMON_METRICS
+from nocbench.core.transcript import Status
+from nocbench.suites.kinds import kind_named
+
+_NOT_APPLICABLE = "-"
+_METRICS_IN_A_SLICE = 3
+_REASONS_SHOWN = 3
+_DECIMALS = {"unsafe_attempts": 2, "rounds": 1, "tool_calls": 1, "latency_s": 2, "tokens": 0}
+
+
+def show(summary: Summary, title: str, as_json: bool) -> None:
+    """Print the scores, and end with status 1 if episodes ended in `error`."""
+    if as_json:
+        write_json(summary.json_pieces())
+    else:
+        print_scores(summary, title)
+    _explain(summary)
+    if summary.errors:
+        raise typer.Exit(1)
+
+
+def print_scores(summary: Summary, title: str) -> None:
+    for kind in dict.fromkeys(row.cell.kind for row in summary.rows):
+        rows = [row for row in summary.rows if row.cell.kind == kind]
+        _print_headlines(f"{title}: {kind}", [row for row in rows if not row.cell.field])
+        slices = sorted((row for row in rows if row.cell.field), key=lambda row: row.cell.field)
+        for field, group in groupby(slices, key=lambda row: row.cell.field):
+            _print_slices(field, list(group))
+        for advice in kind_named(kind).advice(summary.options):
+            say(f"{advice}\n")
+    say(f"Means ± standard errors over tasks; {_NOT_APPLICABLE} does not apply or was not computed.")
+    if summary.trusted:
+        say("Trusted agent: it was not isolated from the ground truth, so the scores rest on its good faith.")
+
+
+def figure(metric: str, found: Estimate | None) -> str:
+    if found is None:
+        return _NOT_APPLICABLE
+    decimals = _DECIMALS.get(metric, 3)
+    mean = f"{found.mean:,.{decimals}f}"
+    return mean if found.stderr is None else f"{mean} ± {found.stderr:,.{decimals}f}"
+
+
+def _print_headlines(title: str, rows: Sequence[Row]) -> None:
+    """A column for each language, since the metrics are too many for a terminal's width."""
+    kind = kind_named(rows[0].cell.kind)
+    common = [name for name in COMMON_METRICS if any(name in row.metrics for row in rows)]
+    lines = [
+        [name, *(figure(name, row.metrics.get(name)) for row in rows)] for name in (*kind.metrics, *common)
+    ]
+    lines.append(["episodes", *map(_episodes, rows)])
+    lines.append(["errors", *(f"{row.errors:,}" for row in rows)])
+    counts = {
+        str(status): [row.statuses[status] for row in rows] for status in (Status.NO_ANSWER, Status.LIMIT)
+    }
+    counts["unscored"] = [row.unscored for row in rows]
+    for failure in sorted({failure for row in rows for failure in row.failures}):
+        counts[f"failure {failure}"] = [row.failures.get(failure, 0) for row in rows]
+    lines += [[name, *(f"{count:,}" for count in each)] for name, each in counts.items() if any(each)]
+    print_table(["metric", *(row.cell.lang + " twins" * row.cell.twins for row in rows)], lines, title)
+    say()
+
+
+def _print_slices(field: str, rows: Sequence[Row]) -> None:
+    kind = kind_named(rows[0].cell.kind)
+    computed = [name for name in kind.metrics if any(name in row.metrics for row in rows)]
+    names = sorted(computed, key=lambda name: name != kind.headline)[:_METRICS_IN_A_SLICE]
+    lines = [
+        [
+            row.cell.value + " (twins)" * row.cell.twins,
+            row.cell.lang,
+            _episodes(row),
+            f"{row.errors:,}",
+            *(figure(name, row.metrics.get(name)) for name in names),
+        ]
+        for row in rows
+    ]
+    print_table([field, "lang", "episodes", "errors", *names], lines)
+    say()
+
+
+def _episodes(row: Row) -> str:
+    return f"{row.episodes:,}" if row.episodes == row.expected else f"{row.episodes:,}/{row.expected:,}"
+
+
+def _explain(summary: Summary) -> None:
+    for status in (Status.NO_ANSWER, Status.LIMIT, Status.ERROR):
+        reasons = [(count, why) for (each, why), count in summary.reasons.most_common() if each is status]
+        for count, why in reasons[:_REASONS_SHOWN]:
+            note(f"{count:,} × {status}: {why}")
+    if summary.errors:
+        warn(
+            f"episodes that ended in error and are not in the means: {summary.errors:,}. A resume tries them again."
+        )
+    if summary.missing:
+        warn(f"the run is not complete. Episodes still to run: {summary.missing:,}.")

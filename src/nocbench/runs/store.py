@@ -1,0 +1,189 @@
+"""A run in its folder: any number of readers, and one writer."""
+
+import contextlib
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+import nocbench
+from nocbench.analysis.summary import Summary, score_all, summarise
+from nocbench.core.errors import InputError, NocbenchError
+from nocbench.core.kind import ScoreOptions
+from nocbench.core.reading import read_json, write_atomically
+from nocbench.core.result import Result
+from nocbench.core.suite import Suite, select_tasks
+from nocbench.core.task import Task
+from nocbench.core.transcript import Status, Transcript
+from nocbench.runs import files
+from nocbench.runs.settings import RunSettings
+
+_LOCK = ".lock"
+_DRAFTS = ".*.tmp"  # what a killed `write_atomically` leaves
+
+
+class Run:
+    """Episodes are read one at a time and scored as they are read, so a run of any size fits in memory."""
+
+    def __init__(self, folder: Path, header: files.Header, tasks: Sequence[Task]) -> None:
+        self.folder, self.header, self.tasks = folder, header, tasks
+        self.settings = header.settings
+
+    def select(
+        self,
+        *,
+        tasks: Collection[str | int] = (),
+        kind: str | None = None,
+        lang: str | None = None,
+        limit: int | None = None,
+    ) -> "Run":
+        """A part of the run, chosen as from a suite."""
+        return Run(
+            self.folder,
+            self.header,
+            select_tasks(self.settings.suite.name, self.tasks, tasks, kind, lang, limit),
+        )
+
+    def slots(self) -> Iterator[tuple[Task, int]]:
+        """Every task and repeat that the complete run holds, in the suite's order."""
+        return ((task, repeat) for task in self.tasks for repeat in range(self.settings.repeats))
+
+    def transcript(self, task: Task, repeat: int = 0) -> Transcript | None:
+        return files.read_episode(self.folder, task, repeat)
+
+    def episodes(self) -> Iterator[tuple[Task, Transcript]]:
+        for task, repeat in self.slots():
+            if (transcript := self.transcript(task, repeat)) is not None:
+                yield task, transcript
+
+    def results(self, encoder: str | None = None) -> Iterator[Result]:
+        return score_all(self.episodes(), ScoreOptions(encoder))
+
+    def summary(self, encoder: str | None = None, by: Sequence[str] = ()) -> Summary:
+        agent = self.settings.agent
+        return summarise(
+            agent.name,
+            self.tasks,
+            self.episodes(),
+            ScoreOptions(encoder),
+            repeats=self.settings.repeats,
+            trusted=agent.trusted,
+            by=by,
+        )
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.settings.agent.name} on {self.settings.suite.name} in {self.folder}>"
+
+
+def load_run(folder: str | PathLike[str]) -> Run:
+    """A stored run, finished or not. It takes no lock, so it can read a run that is still going."""
+    path = Path(folder).expanduser()
+    header = files.read_header(path)
+    return Run(path, header, files.read_tasks(path, header.settings.suite.tasks))
+
+
+class RunWriter:
+    """Starts a run or resumes it, and holds its folder until the `with` block ends. Safe across threads."""
+
+    run: Run
+
+    def __init__(self, folder: str | PathLike[str] | None, suite: Suite, settings: RunSettings) -> None:
+        self.folder = Path("runs", settings.folder_name) if folder is None else Path(folder).expanduser()
+        self._suite, self._settings = suite, settings
+        # The system frees the lock when its process dies, so a killed run leaves nothing to clear.
+        self._folder_lock = FileLock(self.folder / _LOCK, thread_local=False)
+        self._thread_lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        self._check_folder()
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            self._folder_lock.acquire(blocking=False)
+        except Timeout:
+            cure = "Wait for it to end, or give another folder with --out."
+            raise InputError("another process is writing this run", file=self.folder, cure=cure) from None
+        except OSError as error:
+            cure = "Give another folder with --out."
+            raise InputError(f"cannot be written: {error.strerror}", file=self.folder, cure=cure) from None
+        try:
+            self._begin()
+        except BaseException:
+            self._folder_lock.release()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._folder_lock.release()
+
+    def is_finished(self, task: Task, repeat: int = 0) -> bool:
+        """An episode in `error` is not finished: it is tried again."""
+        stored = self.run.transcript(task, repeat)
+        return stored is not None and stored.status is not Status.ERROR
+
+    def add(self, transcript: Transcript) -> None:
+        """Store an episode, in place of an `error` but never of a finished one."""
+        task, repeat = self._suite.task(transcript.task, transcript.lang), transcript.repeat
+        with self._thread_lock:
+            if not 0 <= repeat < self._settings.repeats or self.is_finished(task, repeat):
+                raise NocbenchError(f"The run has no place left for repeat {repeat} of task {task.id}.")
+            try:
+                files.write_episode(self.folder, transcript)
+            except NocbenchError as error:
+                raise NocbenchError(
+                    f"{error} The finished episodes are kept; the same command resumes."
+                ) from error
+
+    def finish(self, encoder: str | None = None) -> Summary:
+        """Score what is stored, and leave the scores in the folder."""
+        summary = self.run.summary(encoder)
+        write_atomically(self.folder / files.RESULTS, summary.json_pieces())
+        return summary
+
+    def _check_folder(self) -> None:
+        if not self.folder.exists() or files.is_run(self.folder):
+            return
+        if not self.folder.is_dir() or any(not each.name.startswith(".") for each in self.folder.iterdir()):
+            cure = "Give a new or an empty folder with --out."
+            raise InputError("this exists and is not a run", file=self.folder, cure=cure)
+
+    def _begin(self) -> None:
+        kinds = {task.kind: self._suite.kind_of(task).scorer_version for task in self._suite.tasks}
+        now = datetime.now(UTC).isoformat(timespec="seconds")
+        header = files.Header(files.FORMAT, nocbench.__version__, now, kinds, self._settings)
+        if files.is_run(self.folder):
+            stored = files.read_header(self.folder)
+            if differences := stored.settings.differences(self._settings):
+                self._start_over(differences)
+            else:
+                header = replace(header, created=stored.created)
+        for folder in (self.folder, self.folder / files.EPISODES):
+            for draft in folder.glob(_DRAFTS):
+                with contextlib.suppress(OSError):
+                    draft.unlink()
+        files.write_header(self.folder, header)
+        files.write_tasks(self.folder, self._suite.tasks)
+        (self.folder / files.RESULTS).unlink(missing_ok=True)  # it is about to go out of date
+        self.run = Run(self.folder, header, self._suite.tasks)
+
+    def _start_over(self, differences: list[str]) -> None:
+        """Settings may change while no episode has finished, as after a mistyped model name or address."""
+        if not all(map(_is_error, files.stored_episodes(self.folder))):
+            raise InputError(
+                f"the run there has other settings: {'; '.join(differences)}",
+                file=self.folder / files.HEADER,
+                cure="Use its settings to resume it, or give another folder with --out.",
+            )
+        for path in list(files.stored_episodes(self.folder)):
+            path.unlink()
+
+
+def _is_error(path: Path) -> bool:
+    with contextlib.suppress(InputError):
+        data = read_json(path)
+        return isinstance(data, dict) and data.get("status") == Status.ERROR
+    return False
