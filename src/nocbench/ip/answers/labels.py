@@ -3,6 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from nocbench.ip.answers.lines import name_key
+
 
 class ObjectType(StrEnum):
     """What the second field of an answer line names."""
@@ -100,7 +102,7 @@ _TRAITS = {
     Label.HOST_COLLECTION: _Traits("C5", ObjectType.PORT, "operations", "host collection"),
 }
 
-# The spellings of the paper's Table 8 and of the Telco Troubleshooting Agentic Challenge.
+# Other spellings in use, those of the paper's Table 8 among them.
 _ALIASES: dict[Label, tuple[str, ...]] = {
     Label.CONGESTION: ("traffic occupying port bandwidth", "traffic congestion on port bandwidth"),
     Label.MTU: ("MTU value configuration error",),
@@ -138,13 +140,9 @@ _ALIASES: dict[Label, tuple[str, ...]] = {
 }
 
 
-def label_key(text: str) -> str:
-    return "".join(text.casefold().split())
-
-
-_BY_KEY = {label_key(spelling): label for label in Label for spelling in (label.value, *label.aliases)}
+_BY_KEY = {name_key(spelling): label for label in Label for spelling in (label.value, *label.aliases)}
 
 
 def find_label(text: str) -> Label | None:
     """The label that a text spells, in any letter case and spacing."""
-    return _BY_KEY.get(label_key(text))
+    return _BY_KEY.get(name_key(text))

@@ -10,6 +10,8 @@ from typing import Literal
 
 import re2
 
+from nocbench.ip.commands.errors import Problem, Rejection
+
 Action = Literal["include", "exclude", "begin", "section", "count", "head", "tail"]
 
 _WORDS: dict[str, tuple[str, ...]] = {
@@ -26,6 +28,10 @@ _IOS_DELIMITER = r"(?:^|$|[ ,{}()_])"  # what IOS means by `_` in a pattern
 class FilterError(ValueError):
     def __init__(self, column: int, *, incomplete: bool = False) -> None:
         self.column, self.incomplete = column, incomplete
+
+    def rejection(self, vendor: str, line: str) -> Rejection:
+        problem = Problem.INCOMPLETE if self.incomplete else Problem.WRONG_PARAMETER
+        return Rejection(vendor, line, problem, self.column)
 
 
 @dataclass(frozen=True, slots=True)

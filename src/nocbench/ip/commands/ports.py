@@ -27,14 +27,14 @@ _FAMILIES = {
     "dialer": ("dialer",),
 }
 _NAME = re.compile(r"([0-9]{0,3}[a-z][a-z-]{0,30})([0-9]{1,10}(?:[/:.][0-9]{1,10}){0,5})")
-_SPEED = re.compile(r"\([0-9.]{1,5}[gm]e?\)$")
+SPEED_SUFFIX = re.compile(r"\([0-9.]{1,5}[gm]e?\)", re.IGNORECASE)  # GE1/0/1(10G)
 
 
 def port_family(kind: str) -> str | None:
     """The family of an interface type such as `Gi` or `XGE`."""
     kind = kind.lower()
     for family, names in _FAMILIES.items():
-        if not kind.isdigit() and any(name.startswith(kind) for name in names):
+        if kind and not kind.isdigit() and any(name.startswith(kind) for name in names):
             return family
     return None
 
@@ -54,4 +54,4 @@ def port_key(name: str) -> str:
 
 
 def _bare(name: str) -> str:
-    return _SPEED.sub("", "".join(name.lower().split()))
+    return SPEED_SUFFIX.sub("", "".join(name.lower().split()))

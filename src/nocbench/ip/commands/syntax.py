@@ -63,7 +63,7 @@ def tidy(text: str) -> str:
 
 
 def spell(vendor: str, topic: Topic, **arguments: object) -> str:
-    """The canonical command. None and False stand for no argument. ValueError if the vendor has no such form."""
+    """The canonical command, or ValueError if there is none. None and False stand for no argument."""
     given = {name: value for name, value in arguments.items() if value is not None and value is not False}
     for form in _forms(vendor, topic):
         left = dict(given)
@@ -163,8 +163,7 @@ def _parse(vendor: str, line: str, offered: Offered) -> Command | Rejection | He
     try:
         filters = read_filters(vendor, line)
     except FilterError as error:
-        problem = Problem.INCOMPLETE if error.incomplete else Problem.WRONG_PARAMETER
-        return Rejection(vendor, line, problem, error.column)
+        return error.rejection(vendor, line)
     first, *others = (_command(vendor, path, filters, columns) for path in found)
     # iproute2 takes the first command that an abbreviation fits.
     if vendor == "linux" or all(other == first for other in others):

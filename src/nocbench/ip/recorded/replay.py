@@ -1,0 +1,53 @@
+"""Devices that answer with their captures."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from nocbench.ip.commands.errors import Rejection
+from nocbench.ip.commands.syntax import Command, Help
+from nocbench.ip.commands.world import Backend, NotRecordedError
+from nocbench.ip.recorded.captures import Captures
+from nocbench.ip.recorded.files import CaptureFile, read_capture
+
+
+class RecordedBackend(Backend):
+    def __init__(self, vendors: Mapping[str, str], files: Callable[[str], Sequence[CaptureFile]]) -> None:
+        self._vendors, self._files = vendors, files
+        self._captures: dict[str, Captures] = {}
+
+    def vendors(self) -> Mapping[str, str]:
+        return self._vendors
+
+    def parse(self, device: str, line: str) -> Command | Rejection | Help:
+        return self._of(device).parse(line)
+
+    def run(self, device: str, command: Command) -> str:
+        capture = self._of(device).by_text.get(command.expanded)
+        if capture is None or capture.path is None:
+            raise NotRecordedError
+        return read_capture(capture.path)
+
+    def usage(self, device: str) -> Sequence[str]:
+        """The vendor's commands and those captured beyond them. Which were captured would be a clue."""
+        return [*super().usage(device), *self._of(device).beyond_grammar()]
+
+    def completions(self, device: str, typed: str) -> Sequence[str]:
+        return sorted({*super().completions(device, typed), *self._captured_completions(device, typed)})
+
+    def withhold(self, device: str, line: str) -> str:
+        """The canonical form under which to deny a line. It is a valid command from now on."""
+        parsed = self.parse(device, line)
+        if not isinstance(parsed, Command):
+            return self._of(device).add(CaptureFile(line, None)).command.canonical
+        return parsed.canonical
+
+    def _captured_completions(self, device: str, typed: str) -> Iterator[str]:
+        shorts = f"{typed}?".lower().split()
+        shorts[-1] = shorts[-1][:-1]
+        for words in map(str.split, self._of(device).beyond_grammar()):
+            if len(words) >= len(shorts) and all(map(str.startswith, map(str.lower, words), shorts)):
+                yield words[len(shorts) - 1]
+
+    def _of(self, device: str) -> Captures:
+        if device not in self._captures:
+            self._captures[device] = Captures(self._vendors[device], self._files(device))
+        return self._captures[device]

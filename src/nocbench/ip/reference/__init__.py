@@ -1,0 +1,1 @@
+"""Agents that know only the prompt and the tools: the reference troubleshooter and the baselines."""

@@ -1,0 +1,30 @@
+"""Overlap of sets, and the best pairing of two lists."""
+
+from collections.abc import Sequence, Set
+
+Ratio = tuple[int, int]
+"""Numerator and denominator, kept apart so that tasks can be pooled."""
+
+
+def iou(one: Set[object], other: Set[object]) -> Ratio:
+    return len(one & other), len(one | other)
+
+
+def value(ratio: Ratio) -> float | None:
+    return ratio[0] / ratio[1] if ratio[1] else None
+
+
+def best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
+    """The rows and columns of a maximum-weight bipartite matching."""
+    if not weights or not weights[0]:
+        return []
+    if len(weights) == 1:  # spares most runs the import of SciPy
+        return [(0, list(weights[0]).index(max(weights[0])))]
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment(weights, maximize=True)
+    return list(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def best_total(weights: Sequence[Sequence[float]]) -> float:
+    return sum(weights[row][column] for row, column in best_pairs(weights))
