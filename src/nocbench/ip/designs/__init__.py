@@ -7,8 +7,8 @@ from nocbench.ip.model.network import Network
 
 DESIGNS = {
     "enterprise": "nocbench.ip.designs.enterprise.whole:build",
-    "fabric": "nocbench.ip.designs.fabric:build",
-    "metro": "nocbench.ip.designs.metro:build",
+    "fabric": "nocbench.ip.designs.fabric.whole:build",
+    "metro": "nocbench.ip.designs.metro.whole:build",
 }
 
 
