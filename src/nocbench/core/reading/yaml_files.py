@@ -84,6 +84,8 @@ def parse_yaml(text: str, *, file: Path | str = "") -> YamlDocument:
     except yaml.MarkedYAMLError as error:
         problem = ", ".join(filter(None, (error.context, error.problem)))
         place = f"line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        if "nesting depth" in problem:  # newer libyaml has a limit too, and scans ahead of its events
+            raise too_deep(file, place) from None
         cure = "Indent with spaces, and put quotes round a text that holds ': ' or starts with a symbol."
         raise InputError(f"not valid YAML: {problem}", file=file, place=place, cure=cure) from None
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:  # the last three from !!tags
