@@ -2,9 +2,10 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Collection
+from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, fields
+from pathlib import Path
 
 from nocbench.core.episode import Episode
 from nocbench.core.errors import InputError, NocbenchError
@@ -37,6 +38,7 @@ class AgentOptions:
     retries: int | None = None
     sandbox: str | None = None
     agent_command: str | None = None
+    mount: Sequence[str] | None = field(default=None, hash=False)
 
     def given(self) -> dict[str, object]:
         values = {each.name: getattr(self, each.name) for each in fields(self)}
@@ -68,6 +70,10 @@ class Agent(ABC):
 
     def check(self, kinds: Collection[Kind]) -> None:
         """Raise `InputError` if the agent cannot take these kinds of task. Nothing is stored yet."""
+        return
+
+    def withhold(self, paths: Collection[Path]) -> None:
+        """These hold the truth, so a sandbox must not show them. Called before `session`."""
         return
 
     @asynccontextmanager

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from nocbench.analysis.aggregate import Aggregator, Row
 from nocbench.core.kind import ScoreOptions
@@ -14,6 +14,8 @@ from nocbench.core.result import Result, score_transcript
 from nocbench.core.task import Task, as_mapping
 from nocbench.core.transcript import Status, Transcript
 from nocbench.suites.kinds import kind_named
+
+T = TypeVar("T")
 
 FORMAT = 1
 _BATCH = 128  # episodes in memory at a time; enough for an encoder to work efficiently
@@ -85,14 +87,20 @@ class Summary:
 
 
 def score_all(episodes: Iterable[tuple[Task, Transcript]], options: ScoreOptions) -> Iterator[Result]:
-    for batch in _scored_batches(episodes, options):
-        yield from batch
+    for batch in _batches(episodes):
+        scorable = [
+            pair for pair in batch if pair[0].truth is not None and pair[1].status is not Status.ERROR
+        ]
+        for name in {task.kind for task, _ in scorable}:
+            kind_named(name).prepare([pair for pair in scorable if pair[0].kind == name], options)
+        for task, transcript in batch:
+            yield score_transcript(kind_named(task.kind), task, transcript, options)
 
 
-def summarise(
+def summarise_results(
     agent: str,
     tasks: Sequence[Task],
-    episodes: Iterable[tuple[Task, Transcript]],
+    results: Iterable[Result],
     options: ScoreOptions,
     *,
     repeats: int = 1,
@@ -101,15 +109,16 @@ def summarise(
 ) -> Summary:
     aggregator = Aggregator(tasks, repeats, by)
     reasons: Counter[tuple[Status, str]] = Counter()
-    packed = []
-    for batch in _scored_batches(episodes, options):
-        for result in batch:
-            aggregator.add(result)
-            reason = result.status, result.transcript.reason
-            if result.transcript.reason and (reason in reasons or len(reasons) < _MOST_REASONS):
-                reasons[reason] += 1
-        text = _lines(episode_json(agent, result) for result in batch)
-        packed.append(zlib.compress(text.encode("utf-8", "backslashreplace"), level=1))
+
+    def take(result: Result) -> dict[str, Any]:
+        aggregator.add(result)
+        reason = result.status, result.transcript.reason
+        if result.transcript.reason and (reason in reasons or len(reasons) < _MOST_REASONS):
+            reasons[reason] += 1
+        return episode_json(agent, result)
+
+    texts = map(_lines, _batches(map(take, results)))
+    packed = [zlib.compress(text.encode("utf-8", "backslashreplace"), level=1) for text in texts]
     return Summary(agent, trusted, options, aggregator.rows(), reasons, packed)
 
 
@@ -129,19 +138,10 @@ def episode_json(agent: str, result: Result) -> dict[str, Any]:
     }
 
 
-def _scored_batches(
-    episodes: Iterable[tuple[Task, Transcript]], options: ScoreOptions
-) -> Iterator[list[Result]]:
-    waiting = iter(episodes)
+def _batches(items: Iterable[T]) -> Iterator[list[T]]:
+    waiting = iter(items)
     while batch := list(islice(waiting, _BATCH)):
-        scorable = [
-            pair for pair in batch if pair[0].truth is not None and pair[1].status is not Status.ERROR
-        ]
-        for name in {task.kind for task, _ in scorable}:
-            kind_named(name).prepare([pair for pair in scorable if pair[0].kind == name], options)
-        yield [
-            score_transcript(kind_named(task.kind), task, transcript, options) for task, transcript in batch
-        ]
+        yield batch
 
 
 def _lines(records: Iterable[object]) -> str:

@@ -18,6 +18,7 @@ COMMANDS = {
     "score": ("score", "Score a stored run again, or answers that were made elsewhere."),
     "tasks": ("tasks", "List the tasks of a suite."),
     "exec": ("execute", "Print the output of one command on one device."),
+    "fetch": ("fetch", "Download the TelcoAgent release."),
     "serve": ("serve", "Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH."),
 }
 
@@ -45,7 +46,10 @@ def _application(chosen: str) -> typer.Typer:
     application.callback(help=nocbench.__doc__)(_common)
     for name, (module, summary) in COMMANDS.items():
         function = resolve(f"{__name__}.{module}:command") if name == chosen else _not_chosen
-        application.command(name, help=function.__doc__ or summary, short_help=summary)(function)
+        if isinstance(function, typer.Typer):
+            application.add_typer(function, name=name, help=summary)
+        else:
+            application.command(name, help=function.__doc__ or summary, short_help=summary)(function)
     return application
 
 

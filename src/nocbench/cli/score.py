@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from nocbench.analysis.summary import summarise
+from nocbench.analysis.summary import score_all, summarise_results
 from nocbench.cli import options as shared
 from nocbench.cli.output import warn
 from nocbench.cli.scores import show
 from nocbench.core.errors import InputError
 from nocbench.core.kind import ScoreOptions
-from nocbench.core.lazy import resolve
 from nocbench.runs.files import is_run
 from nocbench.runs.store import load_run
 from nocbench.suites.answers import read_answers
@@ -32,6 +31,9 @@ def command(
     published: Annotated[
         bool, typer.Option("--published", help="Score the predictions in the TelcoAgent release.")
     ] = False,
+    all_summaries: Annotated[
+        bool, typer.Option("--all-summaries", help="With --published: RA for every sample; hours on a CPU.")
+    ] = False,
     by: Annotated[
         list[str] | None,
         typer.Option(metavar="FIELD", help="Also slice by a field, such as category. Repeatable."),
@@ -46,10 +48,22 @@ def command(
     intents: shared.IntentsOption = None,
 ) -> None:
     """Score a stored run again, or answers that were made elsewhere."""
+    if not published:
+        _refuse("anything but --published", all_summaries=all_summaries)
     if published:
-        _refuse("--published", answers=answers, by=by, kind=None if kind == "ran" else kind, tickets=tickets)
-        resolve("nocbench.cli.published:score_published")(
-            source, encoder=encoder, as_json=as_json, task=task, lang=lang, limit=limit, intents=intents
+        from nocbench.cli.published import score_published
+
+        _refuse("--published", answers=answers, kind=None if kind == "ran" else kind, tickets=tickets)
+        score_published(
+            source,
+            encoder=encoder,
+            as_json=as_json,
+            task=task,
+            lang=lang,
+            limit=limit,
+            intents=intents,
+            by=by or (),
+            all_summaries=all_summaries,
         )
     elif answers:
         suite = load_suite(source, tickets=tickets, intents=intents)
@@ -57,7 +71,9 @@ def command(
         given = read_answers(answers, suite, lang)
         for warning in given.warnings:
             warn(warning)
-        summary = summarise(answers.stem, tasks, given.episodes(tasks), ScoreOptions(encoder), by=by or ())
+        options = ScoreOptions(encoder)
+        results = score_all(given.episodes(tasks), options)
+        summary = summarise_results(answers.stem, tasks, results, options, by=by or ())
         show(summary, f"{answers.name} on {suite.name}", as_json)
     else:
         if not is_run(Path(source).expanduser()):
@@ -78,4 +94,4 @@ def command(
 def _refuse(mode: str, **options: object) -> None:
     for name, value in options.items():
         if value:
-            raise InputError(f"--{name} does not apply to {mode}", cure="Leave it out.")
+            raise InputError(f"--{name.replace('_', '-')} does not apply to {mode}", cure="Leave it out.")

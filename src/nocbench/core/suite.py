@@ -5,6 +5,7 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from itertools import chain, zip_longest
+from pathlib import Path
 from typing import Self, TypeVar
 
 from nocbench.core.episode import Episode, EpisodeOptions
@@ -35,6 +36,8 @@ class Suite(ABC):
         self.simulator_version = simulator_version
         self.options = dict(options or {})
         """How it was loaded, where that changes the prompts: the choice of tickets, say."""
+        self.source: Path | None = None
+        """Where it was loaded from, which a sandbox must not show."""
         self._keep(tasks)
 
     @abstractmethod

@@ -42,6 +42,7 @@ class RunOptions(TypedDict, total=False):
     retries: int | None
     sandbox: str | None
     agent_command: str | None
+    mount: list[str] | None
 
 
 SuiteLike = Suite | str | PathLike[str]
@@ -93,6 +94,7 @@ async def run_and_score(
     record = AgentRecord(agent.name, agent.trusted, agent.version, agent.settings)
     settings = RunSettings.of(suite, record, limits, options.get("repeats", 1))
     with RunWriter(options.get("out"), suite, settings) as writer:
+        agent.withhold([path for path in (writer.folder.resolve(), suite.source) if path])
         players = local_player(suite, agent, limits)
         await complete(
             writer, suite, players, concurrency or agent.concurrency, options.get("progress", True)

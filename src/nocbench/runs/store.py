@@ -12,7 +12,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 import nocbench
-from nocbench.analysis.summary import Summary, score_all, summarise
+from nocbench.analysis.summary import Summary, score_all, summarise_results
 from nocbench.core.errors import InputError, NocbenchError
 from nocbench.core.kind import ScoreOptions
 from nocbench.core.reading import read_json, write_atomically
@@ -66,10 +66,10 @@ class Run:
 
     def summary(self, encoder: str | None = None, by: Sequence[str] = ()) -> Summary:
         agent = self.settings.agent
-        return summarise(
+        return summarise_results(
             agent.name,
             self.tasks,
-            self.episodes(),
+            self.results(encoder),
             ScoreOptions(encoder),
             repeats=self.settings.repeats,
             trusted=agent.trusted,
@@ -88,13 +88,23 @@ def load_run(folder: str | PathLike[str]) -> Run:
 
 
 class RunWriter:
-    """Starts a run or resumes it, and holds its folder until the `with` block ends. Safe across threads."""
+    """Starts a run or resumes it, and holds its folder until the `with` block ends. Safe across threads.
+
+    In an open-ended run the agent chooses its episodes, and the number of repeats grows with them.
+    """
 
     run: Run
 
-    def __init__(self, folder: str | PathLike[str] | None, suite: Suite, settings: RunSettings) -> None:
+    def __init__(
+        self,
+        folder: str | PathLike[str] | None,
+        suite: Suite,
+        settings: RunSettings,
+        *,
+        open_ended: bool = False,
+    ) -> None:
         self.folder = Path("runs", settings.folder_name) if folder is None else Path(folder).expanduser()
-        self._suite, self._settings = suite, settings
+        self._suite, self._settings, self._open_ended = suite, settings, open_ended
         # The system frees the lock when its process dies, so a killed run leaves nothing to clear.
         self._folder_lock = FileLock(self.folder / _LOCK, thread_local=False)
         self._thread_lock = threading.Lock()
@@ -129,6 +139,9 @@ class RunWriter:
         """Store an episode, in place of an `error` but never of a finished one."""
         task, repeat = self._suite.task(transcript.task, transcript.lang), transcript.repeat
         with self._thread_lock:
+            if self._open_ended and repeat >= self._settings.repeats:
+                self._settings = replace(self._settings, repeats=repeat + 1)
+                self._record(replace(self.run.header, settings=self._settings))
             if not 0 <= repeat < self._settings.repeats or self.is_finished(task, repeat):
                 raise NocbenchError(f"The run has no place left for repeat {repeat} of task {task.id}.")
             try:
@@ -153,21 +166,25 @@ class RunWriter:
 
     def _begin(self) -> None:
         kinds = {task.kind: self._suite.kind_of(task).scorer_version for task in self._suite.tasks}
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        header = files.Header(files.FORMAT, nocbench.__version__, now, kinds, self._settings)
+        created = datetime.now(UTC).isoformat(timespec="seconds")
         if files.is_run(self.folder):
             stored = files.read_header(self.folder)
+            if self._open_ended:
+                self._settings = replace(self._settings, repeats=stored.settings.repeats)
             if differences := stored.settings.differences(self._settings):
                 self._start_over(differences)
             else:
-                header = replace(header, created=stored.created)
+                created = stored.created
         for folder in (self.folder, self.folder / files.EPISODES):
             for draft in folder.glob(_DRAFTS):
                 with contextlib.suppress(OSError):
                     draft.unlink()
-        files.write_header(self.folder, header)
+        self._record(files.Header(files.FORMAT, nocbench.__version__, created, kinds, self._settings))
         files.write_tasks(self.folder, self._suite.tasks)
         (self.folder / files.RESULTS).unlink(missing_ok=True)  # it is about to go out of date
+
+    def _record(self, header: files.Header) -> None:
+        files.write_header(self.folder, header)
         self.run = Run(self.folder, header, self._suite.tasks)
 
     def _start_over(self, differences: list[str]) -> None:

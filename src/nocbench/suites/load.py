@@ -51,7 +51,9 @@ def load_suite(suite: str | PathLike[str], **options: Any) -> Suite:
         raise InputError("this is a run, not a suite", file=path, cure="Score it with: nocbench score RUN")
     for _, test, loader in ON_DISK:
         if resolve(test)(path):
-            return _call(resolve(loader), str(path), options, path)
+            loaded = _call(resolve(loader), str(path), options, path)
+            loaded.source = loaded.source or path.resolve()
+            return loaded
     expected = "; ".join(description for description, _, _ in ON_DISK)
     raise InputError("this is not a suite", file=path, cure=f"Give one of: {expected}.")
 
