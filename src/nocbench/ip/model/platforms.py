@@ -51,6 +51,11 @@ class Platform:
     ldp_needs_remote_peer: bool = False
     always_collects_hosts: bool = True
     permits_within_zone: bool = False
+    l2vpn_needs_enabling: bool = True
+    reflector_keeps_all_targets: bool = False
+    sends_unreachables: bool = False
+    external_ospf_metric: int = 1
+    first_label: int = 1024
 
     def port_names(self, count: int | None = None) -> list[str]:
         numbers = range(self.first_port, self.first_port + (self.port_count if count is None else count))
@@ -116,6 +121,11 @@ _CISCO = Platform(
     ospf_loopback_cost=1,
     isis_loopback_cost=10,
     nat_needs_roles=True,
+    l2vpn_needs_enabling=False,
+    reflector_keeps_all_targets=True,
+    sends_unreachables=True,
+    external_ospf_metric=20,
+    first_label=16,
 )
 _H3C = replace(
     _HUAWEI,
@@ -132,6 +142,7 @@ _H3C = replace(
     ldp_needs_remote_peer=False,
     always_collects_hosts=True,
     permits_within_zone=False,
+    first_label=24000,
 )
 _H3C_ROUTED = _names("Route-Aggregation", "Vlan-interface", "LoopBack", "Vsi-interface")
 _FABRIC = _features("switching stp routing vxlan")

@@ -1,5 +1,6 @@
 """Routes and routing tables."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -63,15 +64,17 @@ class RouteTable:
         self._lengths: list[int] | None = None
 
     def offer(self, route: Route) -> None:
-        held = self.best.get(route[0])
-        if held is None:
-            self.best[route[0]] = route
-            self._lengths = None
-        elif route.preference < held.preference:
-            self.best[route[0]] = route
-            self.beaten.append(held)
-        else:
-            self.beaten.append(route)
+        self.offer_all((route,))
+
+    def offer_all(self, routes: Iterable[Route]) -> None:
+        best, beaten = self.best, self.beaten
+        for route in routes:
+            held = best.setdefault(route[0], route)
+            if held is not route:
+                if route[2] < held[2]:
+                    best[route[0]], route = route, held
+                beaten.append(route)
+        self._lengths = None
 
     def lookup(self, address: int) -> Route | None:
         """The longest match."""

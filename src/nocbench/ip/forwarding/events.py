@@ -1,0 +1,110 @@
+"""Alarms, logs and CPU load. They tell what a device notices, never what was changed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from nocbench.ip.forwarding.carriage import CONGESTED_PERCENT
+from nocbench.ip.model.services import Event, EventKind
+from nocbench.ip.protocols.state import Node, State
+from nocbench.ip.protocols.vlans import Edge, Vlan
+
+_OLDEST_ALARM_S = 3 * 86400
+
+
+def storm_ports(state: State, device: str) -> set[str]:
+    """The ports and bundles of a device that a broadcast storm fills."""
+    node, bridging = state.nodes[device], state.bridging
+    names: set[str] = set()
+    for vlan in (1, *node.device.vlans):
+        point = Vlan(device, vlan)
+        if bridging.segment(point).storm:
+            for edge in bridging.edges[point]:
+                if edge.wire:
+                    names |= {edge.out_interface, *(node.ports[edge.out_interface].selected or ())}
+    return names
+
+
+def cpu_percent(state: State, device: str) -> int:
+    noise = state.nodes[device].device.noise("cpu")
+    return 88 + noise % 11 if storm_ports(state, device) else 4 + noise % 17
+
+
+def alarms(state: State, device: str) -> list[Event]:
+    node = state.nodes[device]
+    span = max(1, min(_OLDEST_ALARM_S, node.device.uptime_s) - 60)
+    dated = (
+        replace(event, age_s=60 + node.device.noise(event.kind.value, event.subject, event.peer) % span)
+        for event in (*_failures(node), *_bridging_trouble(state, node))
+    )
+    return sorted(dated, key=lambda event: event.age_s)
+
+
+def log(state: State, device: str) -> list[Event]:
+    return sorted(
+        (*state.nodes[device].device.history, *alarms(state, device)), key=lambda event: -event.age_s
+    )
+
+
+def _failures(node: Node) -> Iterator[Event]:
+    for name, port in node.ports.items():
+        load = node.device.interfaces[name].load_percent
+        if port.peer and not port.up:
+            yield Event(EventKind.LINK_DOWN, 0, name)
+        elif port.up and load >= CONGESTED_PERCENT:
+            yield Event(EventKind.HIGH_UTILISATION, 0, name, number=load)
+    for process in node.ospf:
+        for interface in process.interfaces:
+            if interface.errors and interface.address.length >= 30:
+                far = interface.address.address ^ (1 if interface.address.length == 31 else 3)
+                yield Event(EventKind.OSPF_DOWN, 0, interface.name, peer=far)
+    for name in node.isis.errors if node.isis else ():
+        yield Event(EventKind.ISIS_DOWN, 0, name)
+    for session in node.bgp.sessions if node.bgp else ():
+        if session.state != "established":
+            yield Event(EventKind.BGP_DOWN, 0, peer=session.config.address)
+    for name, wire in node.pseudowires.items():
+        if not wire.up and (wanted := node.device.interfaces[name].pseudowire):
+            yield Event(EventKind.PSEUDOWIRE_DOWN, 0, name, peer=wanted.peer, number=wanted.vc_id)
+    if node.standby and node.standby.peer is None:
+        yield Event(EventKind.STANDBY_PEER_LOST, 0)
+
+
+def _bridging_trouble(state: State, node: Node) -> Iterator[Event]:
+    name, bridging = node.device.name, state.bridging
+    storm = False
+    for vlan in dict.fromkeys((1, *node.device.vlans)):
+        point = Vlan(name, vlan)
+        segment = bridging.segment(point)
+        storm |= segment.storm
+        ports_by_mac: dict[int, dict[str, None]] = {}
+        for end in segment.ends:
+            far = state.nodes[end.device]
+            if end.device != name and not far.device.interfaces[end.interface].anycast:
+                port = bridging.path(point, end)[0].out_interface
+                ports_by_mac.setdefault(far.ports[end.interface].mac, {})[port] = None
+        looped = (
+            [e.out_interface for e in bridging.edges[point] if _in_loop(state, e)] if segment.storm else []
+        )
+        for mac, ports in ports_by_mac.items():
+            flapping = looped or list(ports)
+            if len(flapping) > 1:
+                yield Event(EventKind.MAC_FLAPPING, 0, flapping[0], flapping[1], number=vlan, mac=mac)
+                break
+    if storm:
+        yield Event(EventKind.HIGH_CPU, 0, number=cpu_percent(state, name))
+
+
+def _in_loop(state: State, first: Edge) -> bool:
+    """Whether a frame sent over this edge can come back another way."""
+    if first.wire is None:
+        return False
+    points, seen = [first.to], {first.to}
+    for point in points:
+        for edge in state.bridging.edges.get(point, ()):
+            if edge.to == first.start:
+                if edge.wire and edge.wire.peer.interface != first.out_interface:
+                    return True
+            elif edge.to not in seen:
+                seen.add(edge.to)
+                points.append(edge.to)
+    return False

@@ -1,0 +1,124 @@
+"""What ping and traceroute see of a trace."""
+
+from itertools import chain, zip_longest
+
+from nocbench.ip.forwarding.observations import Echo, TracerouteHop
+from nocbench.ip.forwarding.outcomes import Action, Branch, Hop, Outcome, Trace
+from nocbench.ip.forwarding.trace import answers
+from nocbench.ip.protocols.state import State
+
+MAX_HOPS = 30
+_ERROR_BYTES = 56
+_QUEUE_DELAY_MS = 180.0
+_ERRORS = {
+    Outcome.NO_ROUTE: "net",
+    Outcome.NO_SOURCE_ADDRESS: "net",
+    Outcome.NO_NEIGHBOR: "host",
+    Outcome.DENIED_BY_ACL: "prohibited",
+    Outcome.TOO_BIG: "too_big",
+    Outcome.ROUTING_LOOP: "ttl",
+}
+
+
+def ping(state: State, trace: Trace, count: int) -> list[Echo]:
+    """Sound and broken round trips alternate, so that five probes show a fault on any branch."""
+    trips = [(there, back) for there in trace.branches for back in there.replies or (None,)]
+    sound = [trip for trip in trips if trip[0].outcome is Outcome.DELIVERED and trip[1] and _sound(trip[1])]
+    kept = {(id(there), id(back)) for there, back in sound}
+    broken = [trip for trip in trips if (id(trip[0]), id(trip[1])) not in kept]
+    turns = [trip for trip in chain.from_iterable(zip_longest(sound, broken)) if trip]
+    if sound and broken:
+        turns = turns[: 2 * min(len(sound), len(broken))]
+    return [_echo(state, *turns[probe % len(turns)], probe) for probe in range(count)]
+
+
+def traceroute(state: State, trace: Trace) -> list[TracerouteHop]:
+    """Routers inside a tunnel stay hidden. Of several branches, a broken one is shown."""
+    branch = next(
+        (b for b in trace.branches if not (_sound(b) and all(map(_sound, b.replies)))), trace.branches[0]
+    )
+    hops = branch.hops
+    routers = [i for i, hop in enumerate(hops) if i and hop.action in (Action.ROUTE, Action.RECEIVE)]
+    if branch.outcome is Outcome.DENIED_BY_ACL and not hops[-1].out_interface:
+        routers = routers[:-1]  # refused on the way in, before its time to live counted
+    shown = []
+    for index in routers:
+        if hops[index].action is Action.RECEIVE:
+            answered = any(reply.outcome.arrives for reply in branch.replies)
+            address = trace.flow.destination if answered else None
+        else:
+            address = _answering_address(state, hops[: index + 1])
+        shown.append(TracerouteHop(address, _rtts(state, hops[: index + 1]) if address else ()))
+    if branch.outcome.arrives and not routers:
+        shown.append(TracerouteHop(trace.flow.destination, _rtts(state, hops)))
+    elif branch.outcome is Outcome.ROUTING_LOOP and routers:
+        again = [n for n, i in enumerate(routers[:-1]) if hops[i].device == hops[-1].device]
+        cycle = shown[again[-1] + 1 :] if again else []
+        shown = (shown + cycle * MAX_HOPS)[:MAX_HOPS]
+    elif (error := _error(state, branch)).error:
+        address = error.error_from or hops[0].packet.source or None
+        shown.append(TracerouteHop(address, _rtts(state, hops), error.error))
+    while shown and shown[-1].address is None and not shown[-1].error:
+        shown.pop()
+    return shown[:MAX_HOPS]
+
+
+def _sound(branch: Branch) -> bool:
+    return branch.outcome is Outcome.DELIVERED
+
+
+def _echo(state: State, there: Branch, back: Branch | None, probe: int) -> Echo:
+    if back is None:
+        return _error(state, there)
+    if not back.outcome.arrives:
+        return Echo(back.outcome)
+    congested = not (_sound(there) and _sound(back))
+    outcome = Outcome.CONGESTED if congested else Outcome.DELIVERED
+    if congested and probe % 5 in (1, 3):
+        return Echo(outcome)
+    first_ttl = 64 if state.nodes[back.hops[0].device].device.is_host else 255
+    routers = sum(hop.action is Action.ROUTE for hop in back.hops[1:])
+    rtt = _rtt(state, there.hops, probe)
+    return Echo(
+        outcome, round(rtt + _QUEUE_DELAY_MS * congested * (1 + rtt % 0.1 * 5), 3), first_ttl - routers
+    )
+
+
+def _error(state: State, branch: Branch) -> Echo:
+    last, outcome = branch.hops[-1], branch.outcome
+    device, error = state.nodes[last.device].device, _ERRORS.get(outcome, "")
+    if not error or last.action is not Action.ROUTE:
+        return Echo(outcome)
+    mtu = (
+        device.interfaces[last.out_interface].mtu if outcome is Outcome.TOO_BIG and last.out_interface else 0
+    )
+    if len(branch.hops) == 1:
+        return Echo(outcome, error=error, mtu=mtu)
+    if last.tunnel or not (device.spec.sends_unreachables or error in ("ttl", "too_big")):
+        return Echo(outcome)
+    address = _answering_address(state, branch.hops)
+    return Echo(outcome, error=error, error_from=address, mtu=mtu) if address else Echo(outcome)
+
+
+def _answering_address(state: State, hops: tuple[Hop, ...]) -> int | None:
+    """The address from which the last hop's ICMP error reaches the source, if it does."""
+    if not any(back.outcome.arrives for back in answers(state, hops, _ERROR_BYTES)):
+        return None
+    hop = hops[-1]
+    owned = [
+        (name, address)
+        for (vrf, address), name in state.nodes[hop.device].addresses.items()
+        if vrf == hop.vrf
+    ]
+    return min(owned, key=lambda own: own[0] != hop.in_interface)[1] if owned else None
+
+
+def _rtt(state: State, hops: tuple[Hop, ...], probe: int) -> float:
+    devices = [state.nodes[hop.device].device for hop in hops]
+    sites = len({device.site for device in devices})
+    jitter = devices[0].noise(hops[-1].device, hops[0].packet.destination, probe) % 400 / 1000
+    return round(0.05 + 0.21 * (len(hops) - 1) + 2.4 * (sites - 1) + jitter, 3)
+
+
+def _rtts(state: State, hops: tuple[Hop, ...]) -> tuple[float, ...]:
+    return tuple(_rtt(state, hops, probe) for probe in range(3))

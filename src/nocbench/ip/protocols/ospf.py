@@ -1,0 +1,200 @@
+"""OSPF's routes (RFC 2328, section 16), with border routers as RFC 3509 has them."""
+
+from collections import defaultdict
+
+from nocbench.ip.model.addresses import DEFAULT_ROUTE, Prefix
+from nocbench.ip.model.routing import Source
+from nocbench.ip.protocols.ospf_neighbors import form_adjacencies
+from nocbench.ip.protocols.policy import redistributed
+from nocbench.ip.protocols.records import OspfInterface, OspfState
+from nocbench.ip.protocols.routes import NextHop, Route, RouteType
+from nocbench.ip.protocols.spf import Choice, Distances, FirstHops, Graph, choose, distances
+from nocbench.ip.protocols.state import Node, State
+
+BACKBONE = 0
+
+Externals = tuple[tuple[Prefix, int], ...]
+
+_Target = Prefix | int
+"""A network, or the number of a router that redistributes."""
+
+_Advertised = dict[int, dict[int, list[tuple[_Target, int]]]]
+"""By area and router."""
+
+
+def advertised_prefix(interface: OspfInterface) -> Prefix:
+    return (
+        Prefix.host(interface.address.address) if interface.state == "loopback" else interface.address.network
+    )
+
+
+class OspfDomain:
+    """Internal routes are computed once; external ones again whenever redistribution changes."""
+
+    def __init__(self, state: State) -> None:
+        self.routers, pairs = form_adjacencies(state)
+        self._hops = [FirstHops() for _ in self.routers]
+        graphs: dict[int, Graph] = defaultdict(dict)
+        self._own: _Advertised = defaultdict(dict)
+        for router, (_, process) in enumerate(self.routers):
+            for interface in process.interfaces:
+                if interface.state != "down":
+                    graphs[interface.area].setdefault(router, [])
+                    networks = self._own[interface.area].setdefault(router, self._as_target(router))
+                    networks.append((advertised_prefix(interface), interface.cost))
+        for own, other in pairs:
+            bit = self._hops[own.router].bit(NextHop(own.interface.name, other.interface.address.address))
+            graphs[own.interface.area][own.router].append((other.router, own.interface.cost, bit))
+        self._reached: list[dict[int, Distances]] = [{} for _ in self.routers]
+        for area in sorted(graphs):
+            for router in graphs[area]:
+                self._reached[router][area] = distances(graphs[area], router)
+
+        self._intra = [self._within_areas(router) for router in range(len(self.routers))]
+        self._inter = self._between_areas()
+        self._internal = [self._internal_routes(router) for router in range(len(self.routers))]
+        self._external: list[list[Route]] = [[] for _ in self.routers]
+        self._externals: dict[int, Externals] = {}
+
+    def wanted_externals(self) -> dict[int, Externals]:
+        """What each router would redistribute from its table as it is."""
+        return {
+            router: _externals(node, process)
+            for router, (node, process) in enumerate(self.routers)
+            if process.config.redistribute or process.config.originates_default
+        }
+
+    def install(self, externals: dict[int, Externals]) -> None:
+        if externals != self._externals:
+            self._externals = externals
+            self._external = [self._external_routes(router) for router in range(len(self.routers))]
+        for (node, process), internal, external in zip(
+            self.routers, self._internal, self._external, strict=True
+        ):
+            if table := node.tables.get(process.config.vrf):
+                table.offer_all(internal)
+                table.offer_all(external)
+
+    def _as_target(self, router: int) -> list[tuple[_Target, int]]:
+        config = self.routers[router][1].config
+        return [(router, 0)] if config.redistribute or config.originates_default else []
+
+    def _within_areas(self, router: int) -> dict[_Target, Choice]:
+        chosen: dict[_Target, Choice] = {}
+        for area, reached in self._reached[router].items():
+            choose(reached, self._own[area], chosen)
+        for area in self._reached[router]:
+            for target, cost in self._own[area][router]:
+                if target not in chosen or cost <= chosen[target][0]:
+                    chosen[target] = cost, 0, router
+        return chosen
+
+    def _area_of(self, router: int, target: _Target, choice: Choice) -> int:
+        areas = self._reached[router]
+        if len(areas) > 1:
+            for area, reached in areas.items():
+                distance = 0 if choice[2] == router else reached.get(choice[2], (None,))[0]
+                if distance is not None and (target, choice[0] - distance) in self._own[area][choice[2]]:
+                    return area
+        return next(iter(areas))
+
+    def _between_areas(self) -> list[dict[_Target, Choice]]:
+        borders = [r for r, areas in enumerate(self._reached) if BACKBONE in areas and len(areas) > 1]
+        inter: list[dict[_Target, Choice]] = [{} for _ in self.routers]
+        if not borders:
+            return inter
+        summaries: _Advertised = defaultdict(dict)
+        for router in borders:
+            known = [
+                (t, c[0], self._area_of(router, t, c)) for t, c in self._intra[router].items() if t != router
+            ]
+            for area in self._reached[router]:
+                summaries[area][router] = [(target, cost) for target, cost, home in known if home != area]
+        for router in borders:
+            choose(self._reached[router][BACKBONE], summaries[BACKBONE], inter[router], self._intra[router])
+            for area in self._reached[router].keys() - {BACKBONE}:
+                summaries[area][router] += [(target, choice[0]) for target, choice in inter[router].items()]
+        for router, areas in enumerate(self._reached):
+            if not (router in borders and areas[BACKBONE]):  # else it believes the backbone alone
+                for area, reached in areas.items():
+                    choose(reached, summaries[area], inter[router], self._intra[router])
+        for area, by_router in summaries.items():
+            for router, targets in by_router.items():
+                self.routers[router][1].summaries[area] = {t: c for t, c in targets if not isinstance(t, int)}
+        return inter
+
+    def _internal_routes(self, router: int) -> list[Route]:
+        node, process = self.routers[router]
+        preference, hops, areas = (
+            node.device.spec.preferences[Source.OSPF],
+            self._hops[router],
+            self._reached[router],
+        )
+        home, ospf, routers = next(iter(areas), BACKBONE), Source.OSPF, self.routers
+        own, origins, learned = process.routes, process.origins, []
+        for route_type, chosen in (
+            (RouteType.PLAIN, self._intra[router]),
+            (RouteType.INTER_AREA, self._inter[router]),
+        ):
+            search_area = len(areas) > 1 and route_type is RouteType.PLAIN
+            for target, choice in chosen.items():
+                if not isinstance(target, int):
+                    cost, mask, advertiser = choice
+                    area = self._area_of(router, target, choice) if search_area else home
+                    origins[target] = routers[advertiser][1].router_id, area
+                    if mask:
+                        own[target] = route = Route(target, ospf, preference, cost, hops[mask], route_type)
+                        learned.append(route)
+        for interface in process.interfaces:
+            if interface.state != "down":
+                prefix = advertised_prefix(interface)
+                own.setdefault(
+                    prefix, Route(prefix, ospf, preference, interface.cost, (NextHop(interface.name),))
+                )
+        return learned
+
+    def _external_routes(self, router: int) -> list[Route]:
+        node, process = self.routers[router]
+        for stale in self._external[router]:
+            del process.routes[stale.prefix], process.origins[stale.prefix]
+        process.externals = dict(self._externals.get(router, ()))
+        best: dict[Prefix, tuple[tuple[int, int], int, int]] = {}
+        for advertiser, externals in self._externals.items():
+            way = self._intra[router].get(advertiser) or self._inter[router].get(advertiser)
+            for prefix, metric in externals if way and advertiser != router else ():
+                assert way
+                held, rank = best.get(prefix), (metric, way[0])
+                if held is None or rank < held[0]:
+                    best[prefix] = rank, way[1], advertiser
+                elif rank == held[0]:
+                    best[prefix] = rank, way[1] | held[1], held[2]
+        if process.config.originates_default and DEFAULT_ROUTE in process.externals:
+            best.pop(DEFAULT_ROUTE, None)
+        preference, routes = node.device.spec.external_ospf_preference, []
+        for prefix, ((metric, _), mask, advertiser) in best.items():
+            if prefix not in process.routes:
+                route = Route(
+                    prefix, Source.OSPF, preference, metric, self._hops[router][mask], RouteType.EXTERNAL
+                )
+                process.routes[prefix], process.origins[prefix] = (
+                    route,
+                    (self.routers[advertiser][1].router_id, None),
+                )
+                routes.append(route)
+        return routes
+
+
+def _externals(node: Node, process: OspfState) -> Externals:
+    config, metric = process.config, node.device.spec.external_ospf_metric
+    internal = {advertised_prefix(interface) for interface in process.interfaces}
+    found = {
+        route.prefix: policy.med or metric
+        for route, policy in redistributed(node, config.vrf, config.redistribute)
+        if route.prefix not in internal
+    }
+    default = node.tables[config.vrf].best.get(DEFAULT_ROUTE) if config.vrf in node.tables else None
+    if config.originates_default and (
+        config.always_default or (default and default.source is not Source.OSPF)
+    ):
+        found[DEFAULT_ROUTE] = 1
+    return tuple(sorted(found.items()))

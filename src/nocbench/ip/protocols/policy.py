@@ -1,0 +1,58 @@
+"""Prefix lists, route policies, and the choice of routes to redistribute."""
+
+from collections.abc import Iterator
+
+from nocbench.ip.model.addresses import Prefix
+from nocbench.ip.model.device import Device
+from nocbench.ip.model.routing import PolicyNode, Redistribution, Source
+from nocbench.ip.protocols.routes import Route
+from nocbench.ip.protocols.state import Node
+
+PERMIT_UNCHANGED = PolicyNode(0)
+
+
+def prefix_list_permits(device: Device, name: str, prefix: Prefix) -> bool:
+    """On all three vendors, a list that does not exist permits everything."""
+    entries = device.prefix_lists.get(name)
+    if not entries:
+        return True
+    matching = (entry for entry in entries if entry.matches(prefix))
+    first = min(matching, key=lambda entry: entry.index, default=None)
+    return first is not None and first.permit
+
+
+def permitting_node(device: Device, name: str, prefix: Prefix) -> PolicyNode | None:
+    """The node whose settings apply, or None if the policy denies the prefix."""
+    if not name:
+        return PERMIT_UNCHANGED
+    nodes = device.route_policies.get(name)
+    if not nodes:
+        return PERMIT_UNCHANGED if device.spec.missing_policy_permits else None
+    matching = (node for node in nodes if prefix_list_permits(device, node.prefix_list, prefix))
+    first = min(matching, key=lambda node: node.index, default=None)
+    return first if first and first.permit else None
+
+
+def redistributed(node: Node, vrf: str, rules: list[Redistribution]) -> Iterator[tuple[Route, PolicyNode]]:
+    """Active routes that the rules take. The default route is never among them."""
+    table = node.tables.get(vrf)
+    for rule in rules if table else ():
+        for route in _taken(node, vrf, rule):
+            if route.prefix.length and (found := permitting_node(node.device, rule.policy, route.prefix)):
+                yield route, found
+
+
+def _taken(node: Node, vrf: str, rule: Redistribution) -> Iterator[Route]:
+    own: set[Prefix] = set()  # An IGP brings the networks that it runs on.
+    if rule.protocol == "ospf":
+        processes = [p for p in node.ospf if p.config.vrf == vrf and rule.process in (None, p.config.id)]
+        own = {prefix for process in processes for prefix in process.routes}
+    elif rule.protocol == "isis" and node.isis and not vrf:
+        own = {prefix for routes in node.isis.routes.values() for prefix in routes}
+    for route in node.tables[vrf].best.values():
+        source = route.source
+        if rule.protocol in ("ospf", "isis"):
+            if route.prefix in own and (source is Source.CONNECTED or source.protocol == rule.protocol):
+                yield route
+        elif source.protocol == rule.protocol and (vrf or source is not Source.IBGP):
+            yield route

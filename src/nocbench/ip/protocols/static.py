@@ -1,0 +1,80 @@
+"""Connected and static routes."""
+
+from nocbench.ip.model.addresses import is_ipv6
+from nocbench.ip.model.routing import Source, StaticRoute
+from nocbench.ip.protocols.routes import NextHop, Route, RouteTable
+from nocbench.ip.protocols.state import Node
+
+
+def claim_addresses(node: Node) -> None:
+    for name, interface in node.device.interfaces.items():
+        port = node.ports[name]
+        if port.up:
+            if port.address:
+                node.addresses[interface.vrf, port.address.address] = name
+            if interface.address6:
+                node.addresses[interface.vrf, interface.address6.address] = name
+
+
+def reset_tables(node: Node) -> None:
+    """Start every table again from the connected networks."""
+    device = node.device
+    node.tables = {vrf: RouteTable() for vrf in ("", *device.vrfs)}
+    node.table6 = RouteTable()
+    for name, interface in device.interfaces.items():
+        port = node.ports[name]
+        if not port.up:
+            continue
+        if port.address:
+            route = Route(port.address.network, Source.CONNECTED, 0, 0, (NextHop(name),))
+            if interface.vrf not in node.tables:
+                node.tables[interface.vrf] = RouteTable()
+            node.tables[interface.vrf].offer(route)
+        if interface.address6:
+            node.table6.offer(Route(interface.address6.network, Source.CONNECTED, 0, 0, (NextHop(name),)))
+    if device.srv6:
+        for locator in device.srv6.locators.values():
+            node.table6.offer(Route(locator.prefix.network, Source.CONNECTED, 0, 0, ()))
+
+
+def usable_routes(node: Node) -> list[tuple[RouteTable, Route]]:
+    """The static routes whose next hops resolve in the tables as they are."""
+    default = node.device.spec.preferences[Source.STATIC]
+    found: dict[tuple[RouteTable, object, int], Route] = {}
+    for static in node.device.static_routes:
+        table = node.table6 if is_ipv6(static.prefix.address) else node.tables.get(static.vrf)
+        hops = _resolve(node, static) if table else None
+        if table is None or hops is None:
+            continue
+        prefix, preference = static.prefix.network, static.preference or default
+        held = found.get((table, prefix, preference))
+        if held:  # Equal preferences share the load; a real next hop displaces the null interface.
+            hops = tuple(dict.fromkeys(held.next_hops + hops))
+        found[table, prefix, preference] = Route(prefix, Source.STATIC, preference, 0, hops)
+    return [(table, route) for (table, _, _), route in found.items()]
+
+
+def through(route: Route, address: int) -> tuple[NextHop, ...]:
+    """The next hops for an address that is itself reached by a route."""
+    return tuple(
+        NextHop(hop.interface, address) if hop.address is None else NextHop(*hop[:3], address)
+        for hop in route.next_hops
+    )
+
+
+def _resolve(node: Node, static: StaticRoute) -> tuple[NextHop, ...] | None:
+    if static.interface:
+        port = node.ports.get(static.interface)
+        return (NextHop(static.interface, static.next_hop),) if port and port.up and port.address else None
+    if static.next_hop is None:
+        return ()
+    if (static.vrf, static.next_hop) in node.addresses:
+        return None
+    route = node.lookup(static.next_hop, static.vrf)
+    if (
+        route is None
+        or not route.prefix.length
+        or (node.device.is_host and route.source is not Source.CONNECTED)
+    ):
+        return None
+    return through(route, static.next_hop) or None
