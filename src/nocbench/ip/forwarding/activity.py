@@ -1,6 +1,7 @@
 """Sessions, rule hits and interface counters, as the network's own flows and load leave them."""
 
 from collections import Counter
+from typing import Any
 
 from nocbench.ip.forwarding.carriage import CONGESTED_PERCENT
 from nocbench.ip.forwarding.events import storm_ports
@@ -23,7 +24,7 @@ class Activity:
         for trace in traces:
             matched = set()
             for branch in trace.all_branches:
-                matched |= {(h.device, c.kind, c.name, c.index) for h in branch.hops for c in h.checks}
+                matched |= {(h.device, c.kind, c.name, c.rule) for h in branch.hops for c in h.checks}
                 last = branch.hops[-1]
                 if branch.outcome is Outcome.TOO_BIG and last.action is Action.BRIDGE and not last.tunnel:
                     self._giants |= {(last.device, last.in_port), (last.device, last.in_interface)}
@@ -50,7 +51,9 @@ class Activity:
             return Counters()
         if port.selected:
             members = [self.counters(device, member) for member in port.selected]
-            totals = {field: sum(getattr(m, field) for m in members) for field in Counters.__slots__}
+            totals: dict[str, Any] = {
+                field: sum(getattr(m, field) for m in members) for field in Counters.__slots__
+            }
             means = {field: round(totals[field] / len(members), 2) for field in ("in_percent", "out_percent")}
             return Counters(**totals | means)
 

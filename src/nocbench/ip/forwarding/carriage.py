@@ -1,7 +1,6 @@
 """Carrying a packet to the next router: over a link, through switches, or inside a tunnel."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 from nocbench.ip.forwarding.outcomes import Action, Hop, Outcome
@@ -30,7 +29,7 @@ class Walk(NamedTuple):
     """How many tunnels the packet is in."""
 
     def noting(self, **found: object) -> "Walk":
-        return Walk(self.hops, replace(self.here, **found), self.congested, self.depth)  # type: ignore[arg-type]
+        return Walk(self.hops, self.here._replace(**found), self.congested, self.depth)  # type: ignore[arg-type]
 
     def ending(self, outcome: Outcome) -> "Ending":
         if outcome is Outcome.DELIVERED and self.congested:
@@ -189,7 +188,7 @@ def _cross(walk: Walk, node: Node, edge: Edge) -> Walk:
     """End the visit under way, and begin one at the far end of a wire."""
     wire, here = edge.wire, walk.here
     assert wire
-    left = replace(here, out_port=wire.out_port, out_interface=here.out_interface or edge.out_interface)
+    left = here._replace(out_port=wire.out_port, out_interface=here.out_interface or edge.out_interface)
     arrived = Hop(
         wire.peer.device, Action.BRIDGE, here.translated or here.packet, wire.in_port, "", wire.peer.interface
     )

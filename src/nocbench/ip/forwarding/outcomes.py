@@ -57,13 +57,12 @@ class Check(NamedTuple):
     name: str
     """Of the ACL or the security rule; `default` when no security rule matched."""
     permitted: bool = True
-    index: int | None = None
-    """Of the ACL's rule, or the security rule's id; None when none matched."""
+    rule: int | None = None
+    """The ACL rule's index, or the security rule's id; None when none matched."""
     interface: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Hop:
+class Hop(NamedTuple):
     """One visit to a device."""
 
     device: str

@@ -1,6 +1,6 @@
 """What ping and traceroute see of a trace."""
 
-from itertools import chain, zip_longest
+from itertools import chain, cycle, zip_longest
 
 from nocbench.ip.forwarding.observations import Echo, TracerouteHop
 from nocbench.ip.forwarding.outcomes import Action, Branch, Hop, Outcome, Trace
@@ -29,7 +29,7 @@ def ping(state: State, trace: Trace, count: int) -> list[Echo]:
     turns = [trip for trip in chain.from_iterable(zip_longest(sound, broken)) if trip]
     if sound and broken:
         turns = turns[: 2 * min(len(sound), len(broken))]
-    return [_echo(state, *turns[probe % len(turns)], probe) for probe in range(count)]
+    return [_echo(state, there, back, probe) for probe, (there, back) in zip(range(count), cycle(turns))]
 
 
 def traceroute(state: State, trace: Trace) -> list[TracerouteHop]:
@@ -53,8 +53,8 @@ def traceroute(state: State, trace: Trace) -> list[TracerouteHop]:
         shown.append(TracerouteHop(trace.flow.destination, _rtts(state, hops)))
     elif branch.outcome is Outcome.ROUTING_LOOP and routers:
         again = [n for n, i in enumerate(routers[:-1]) if hops[i].device == hops[-1].device]
-        cycle = shown[again[-1] + 1 :] if again else []
-        shown = (shown + cycle * MAX_HOPS)[:MAX_HOPS]
+        circle = shown[again[-1] + 1 :] if again else []
+        shown = (shown + circle * MAX_HOPS)[:MAX_HOPS]
     elif (error := _error(state, branch)).error:
         address = error.error_from or hops[0].packet.source or None
         shown.append(TracerouteHop(address, _rtts(state, hops), error.error))

@@ -12,6 +12,7 @@ from nocbench.ip.protocols.vlans import Bridging
 
 _MAX_ROUNDS = 60
 
+_Igps = tuple[OspfDomain | IsisDomain, ...]
 _Redistributed = dict[tuple[int, int], Externals]
 """By IGP and router."""
 
@@ -60,7 +61,7 @@ def _own_routes(state: State, devices: list[str]) -> None:
             table.offer(route)
 
 
-def _route(state: State, igps: tuple[OspfDomain, IsisDomain]) -> None:
+def _route(state: State, igps: _Igps) -> None:
     """Each round builds on what the last one redistributed and on the sessions that it made possible."""
     routers = [name for name, node in state.nodes.items() if not node.device.is_host]
     _own_routes(state, list(state.nodes))
@@ -90,9 +91,7 @@ def _route(state: State, igps: tuple[OspfDomain, IsisDomain]) -> None:
     )
 
 
-def _interior_routes(
-    state: State, routers: list[str], igps: tuple[OspfDomain, IsisDomain], redistributed: _Redistributed
-) -> None:
+def _interior_routes(state: State, routers: list[str], igps: _Igps, redistributed: _Redistributed) -> None:
     for number, igp in enumerate(igps):
         igp.install(
             {router: externals for (which, router), externals in redistributed.items() if which == number}
@@ -107,7 +106,7 @@ def _interior_routes(
     ldp.distribute_labels(state)
 
 
-def _wanted(igps: tuple[OspfDomain, IsisDomain]) -> _Redistributed:
+def _wanted(igps: _Igps) -> _Redistributed:
     return {
         (number, router): externals
         for number, igp in enumerate(igps)
