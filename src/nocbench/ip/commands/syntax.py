@@ -186,7 +186,10 @@ def _command(vendor: str, path: trie.Path, filters: tuple[Filter, ...], columns:
 def _change(vendor: str, words: Sequence[str], failed: trie.Walk) -> Command | None:
     """A change must explain more words than any other command: `sh` begins `show`, not `shutdown`."""
     found = _walk(vendor, words, open_ended=True).matches(trie.Path(_change_tree(vendor)))
-    if not found or found[0].taken <= failed.furthest[0].taken:
+    if not found:
+        return None
+    rival = failed.furthest[0]
+    if found[0].taken <= rival.taken and found[0].words != rival.words:  # `undo` begins both kinds
         return None
     text = " ".join([*found[0].words, *words[found[0].taken :]])
     return Command(Topic.CHANGE, {}, text, expanded=text)

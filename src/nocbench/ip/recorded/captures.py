@@ -69,8 +69,8 @@ class Captures:
     def add(self, file: CaptureFile) -> Capture:
         capture = Capture(*recover(self.vendor, file.name, file.exact), file.path)
         key = literal_key(capture.text)
-        if capture.text in self.by_text or (key in self._by_key and not file.exact):
-            return self._by_key[key]
+        if capture.text in self.by_text:
+            return self.by_text[capture.text]
         self.by_text[capture.text] = capture
         self._by_key.setdefault(key, capture)
         if "|" not in capture.text:

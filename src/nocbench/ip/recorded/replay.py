@@ -3,10 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from nocbench.ip.commands.errors import Rejection
-from nocbench.ip.commands.syntax import Command, Help
+from nocbench.ip.commands.syntax import Command, Help, usage_lines
+from nocbench.ip.commands.topics import Topic
 from nocbench.ip.commands.world import Backend, NotRecordedError
 from nocbench.ip.recorded.captures import Captures
 from nocbench.ip.recorded.files import CaptureFile, read_capture
+
+_LISTED = 8  # captures of one topic that `list_commands` shows one by one
 
 
 class RecordedBackend(Backend):
@@ -27,8 +30,15 @@ class RecordedBackend(Backend):
         return read_capture(capture.path)
 
     def usage(self, device: str) -> Sequence[str]:
-        """The vendor's commands and those captured beyond them. Which were captured would be a clue."""
-        return [*super().usage(device), *self._of(device).beyond_grammar()]
+        """The captured commands; where a topic has many, as with a lookup for each address, its syntax."""
+        by_topic: dict[Topic, list[str]] = {}
+        for text, capture in self._of(device).by_text.items():
+            by_topic.setdefault(capture.command.topic, []).append(text)
+        many = frozenset(topic for topic, texts in by_topic.items() if len(texts) > _LISTED) - {
+            Topic.CAPTURED
+        }
+        few = [text for topic, texts in by_topic.items() if topic not in many for text in texts]
+        return sorted([*few, *usage_lines(self._vendors[device], many)])
 
     def completions(self, device: str, typed: str) -> Sequence[str]:
         return sorted({*super().completions(device, typed), *self._captured_completions(device, typed)})

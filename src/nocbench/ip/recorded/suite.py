@@ -42,6 +42,8 @@ def _task_file(path: Path) -> Path | None:
 
 
 class RecordedSuite(Suite):
+    _digest: str
+
     def __init__(self, task_file: Path) -> None:
         self._task_file = task_file.absolute()
         self._root = root = self._task_file.parent
