@@ -21,3 +21,11 @@ def reference_data():
     if not folder:
         pytest.skip("set NOCBENCH_REFERENCE_DATA to the folder of reference data")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def no_model_credentials(monkeypatch):
+    """No test may use the developer's keys, or reach the servers that they name."""
+    for name in list(os.environ):
+        if name.startswith(("OPENAI_", "ANTHROPIC_")):
+            monkeypatch.delenv(name)

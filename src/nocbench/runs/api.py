@@ -2,7 +2,7 @@
 
 import asyncio
 from os import PathLike
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from nocbench.agents.base import AgentOptions
 from nocbench.agents.names import make_agent
@@ -83,9 +83,10 @@ async def run_and_score(
         options.get("prompt_template"),
         options.get("skill", ""),
     )
-    agent_options = AgentOptions(
-        **{key: value for key, value in options.items() if key in AgentOptions.__slots__}
-    )  # type: ignore[arg-type]
+    for_agent: dict[str, Any] = {
+        key: value for key, value in options.items() if key in AgentOptions.__slots__
+    }
+    agent_options = AgentOptions(**for_agent)
     agent = make_agent(name, agent_options)
     kinds = {task.kind: suite.kind_of(task) for task in suite.tasks}.values()
     agent.check(kinds)

@@ -65,6 +65,7 @@ def refusal(status: int, body: object, headers: Mapping[str, str]) -> Failure:
     said = next(
         (cause for cause, pattern in _WORDS.items() if re.search(pattern, words, re.IGNORECASE)), None
     )
+    cause: Cause
     if status == 429:
         cause = said if said is Cause.BILLING else Cause.PASSING
     elif status >= 500 or status in (408, 409):

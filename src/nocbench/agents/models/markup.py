@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from nocbench.core.task import Json
 from nocbench.core.tools import Tool
@@ -93,7 +94,7 @@ def calls_in_text(text: str, tools: Sequence[Tool]) -> list[ToolCall]:
 
 def _calls_in_block(block: str, tools: Sequence[Tool]) -> list[ToolCall]:
     parsed = parse_arguments(block)
-    items = parsed if isinstance(parsed, list) else [parsed]
+    items: list[Any] = parsed if isinstance(parsed, list) else [parsed]
     if items and all(isinstance(item, dict) and "name" in item for item in items):
         return [
             ToolCall(str(item["name"]), parse_arguments(item.get("arguments", item.get("parameters"))))
