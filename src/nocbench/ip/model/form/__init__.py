@@ -1,0 +1,1 @@
+"""How a network is written as plain data, and what is checked when it is read."""
