@@ -42,6 +42,8 @@ class Switchport:
     stp_edge: bool = False
     stp_cost: int | None = None
     max_frame: int | None = None
+    other_vlan: int = 1
+    """What `vlan` would be in the other mode. Cisco keeps both."""
 
     def carries(self, vlan: int) -> bool:
         return vlan in self.allowed if self.trunk else vlan == self.vlan

@@ -173,6 +173,8 @@ class Bgp:
     """By VRF; the empty name is the public table."""
     keeps_all_targets: list[Family] = field(default_factory=list)
     """Families whose routes are kept even if no VRF here imports them. Cisco reflectors always do."""
+    activates_ipv4: bool = False
+    """On Cisco: a peer that is added gets the IPv4 family."""
 
 
 @dataclass(slots=True)
