@@ -1,0 +1,1 @@
+"""The output of the show commands, ping and traceroute."""
