@@ -106,9 +106,13 @@ class Client:
 
 class Served:
     def __init__(self, listeners, writer, stack):
-        self.url, self.run, self._stack = listeners.url, writer.run, stack
+        self.url, self._writer, self._stack = listeners.url, writer, stack
         self.port = listeners.http.getsockname()[1]
         self.ssh_port = listeners.ssh and listeners.ssh.getsockname()[1]
+
+    @property
+    def run(self):
+        return self._writer.run
 
     def client(self, token=None):
         client = Client(self.port, token)
@@ -120,11 +124,11 @@ class Served:
 
 
 @contextlib.contextmanager
-def served(suite, out, *, repeats=1, ssh=False, token=None, host_names=(), **limits):
-    settings = RunSettings.of(suite, AgentRecord("served"), EpisodeOptions(**limits), repeats)
+def served(suite, out, *, ssh=False, token=None, host_names=(), **limits):
+    settings = RunSettings.of(suite, AgentRecord("served"), EpisodeOptions(**limits))
     with contextlib.ExitStack() as stack:
         listeners = open_listeners(stack, "127.0.0.1", 0, 0 if ssh else None, token, host_names)
-        writer = stack.enter_context(RunWriter(out, suite, settings))
+        writer = stack.enter_context(RunWriter(out, suite, settings, open_ended=True))
         desk, stop = open_desk(writer, suite, lambda transcript: None), asyncio.Event()
         loop = stack.enter_context(contextlib.closing(asyncio.new_event_loop()))
         thread = threading.Thread(target=loop.run_until_complete, args=[serve_until(stop, desk, listeners)])

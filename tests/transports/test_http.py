@@ -80,8 +80,6 @@ def test_an_episode_is_stored_and_no_score_comes_back(serve):
         assert client.send("/api/episode/answer", {"answer": RCA_ANSWER}) == (200, {"status": "accepted"})
         assert client.send("/api/episode/answer", {"answer": "another"})[0] == 409
         assert client.run("CE1", "display clock")[0] == 409
-        assert client.send("/api/episodes", {"task": 1})[0] == 409
-        assert execute(client)[0] == 409
     [result] = server.run.results()
     assert (result.metrics["accuracy"], result.metrics["tool_calls"]) == (1, 1)
     with serve() as resumed:
@@ -89,6 +87,9 @@ def test_an_episode_is_stored_and_no_score_comes_back(serve):
         assert client.send("/api/episodes", {"task_id": 2})[0] == 400
         assert client.start()["task"] == "2"
         assert client.send("/api/episodes", {})[0] == 409
+        client.start(task=1)
+    stored = [(each.task, each.repeat, each.status) for each in resumed.transcripts()]
+    assert stored == [("1", 0, "answered"), ("1", 1, "no_answer"), ("2", 0, "no_answer")]
 
 
 def test_limits_end_an_episode_on_our_side(serve):

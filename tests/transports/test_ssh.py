@@ -1,10 +1,15 @@
 import asyncio
+from importlib.resources import files
 
 import asyncssh
 import netmiko
 import pytest
 
 from tests.support.lab import LONG_OUTPUT, RCA_ANSWER
+
+# ntc-templates files Huawei under `huawei_vrp`, so with the driver `huawei` a template must be named.
+TEMPLATES = {"huawei": str(files("ntc_templates") / "templates/huawei_vrp_display_interface_brief.textfsm")}
+pytestmark = pytest.mark.filterwarnings("ignore:path is deprecated")  # inside netmiko
 
 
 def connect(server, driver, device, token):
@@ -17,6 +22,7 @@ def connect(server, driver, device, token):
     ("driver", "device", "prompt", "command", "first_row"),
     [
         ("huawei", "CE1", "<CE1>", "display interface brief", {"interface": "GE1/0/1", "phy": "*down"}),
+        ("huawei_vrp", "CE1", "<CE1>", "display interface brief", {"interface": "GE1/0/1", "phy": "*down"}),
         ("hp_comware", "SW1", "<SW1>", "display arp", {"ip_address": "10.0.0.2", "interface": "GE1/0/3"}),
         ("cisco_ios", "r1", "R1#", "show ip interface brief", {"ip_address": "10.0.0.2", "status": "up"}),
     ],
@@ -26,7 +32,8 @@ def test_netmiko_logs_in_and_parses(serve, driver, device, prompt, command, firs
         client = server.client()
         with connect(server, driver, device, client.start()["token"]) as session:
             assert session.find_prompt() == prompt
-            assert first_row.items() <= session.send_command(command, use_textfsm=True)[0].items()
+            rows = session.send_command(command, use_textfsm=True, textfsm_template=TEMPLATES.get(driver))
+            assert first_row.items() <= rows[0].items()
             assert "'^'" in session.send_command(f"{command.split()[0]} nonsense")
         client.send("/api/episode/answer", {"answer": RCA_ANSWER})
     [transcript] = server.transcripts()

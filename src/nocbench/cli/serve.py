@@ -51,7 +51,6 @@ def command(
         list[str] | None, typer.Option(metavar="NAME", help="A further name for this server. Repeatable.")
     ] = None,
     stdio: Annotated[bool, typer.Option("--stdio", help="Serve the next episode over MCP on stdio.")] = False,
-    repeats: Annotated[int, typer.Option(metavar="N", help="Episodes for each task.")] = 1,
     timeout: Annotated[
         float, typer.Option(metavar="SECONDS", help="The time for one episode.")
     ] = DEFAULT_TIMEOUT,
@@ -76,13 +75,11 @@ def command(
     selected = shared.open_suite(suite, task, kind, lang, limit, tickets, intents)
     limits = EpisodeOptions(timeout, max_steps, skill=read_text(skill) if skill else "")
     # Trusted, since nothing here keeps a client from reading the suite in another way.
-    settings = RunSettings.of(
-        selected, AgentRecord(name, trusted=True, settings={"served": True}), limits, repeats
-    )
+    settings = RunSettings.of(selected, AgentRecord(name, trusted=True, settings={"served": True}), limits)
     with contextlib.ExitStack() as stack:
         token = os.environ.get(TOKEN_VARIABLE) or None
         listeners = None if stdio else open_listeners(stack, host, port, ssh_port, token, allow_host or ())
-        writer = stack.enter_context(RunWriter(out, selected, settings))
+        writer = stack.enter_context(RunWriter(out, selected, settings, open_ended=True))
         desk = open_desk(writer, selected, _announce)
         if listeners is None:
             _serve_stdio(desk)

@@ -68,15 +68,14 @@ def open_listeners(
 
 
 def open_desk(writer: RunWriter, suite: Suite, on_stored: Callable[[Transcript], None]) -> Desk:
-    """Offers the episodes that the run still lacks."""
+    """The writer must be open-ended, since clients choose how often they take a task."""
 
     def keep(transcript: Transcript) -> None:
         writer.add(transcript)
         on_stored(transcript)
 
-    settings = writer.run.settings
     taken = [(*task.key, repeat) for task, repeat in writer.run.slots() if writer.is_finished(task, repeat)]
-    return Desk(suite, keep, settings.episode, settings.repeats, taken)
+    return Desk(suite, keep, writer.run.settings.episode, taken)
 
 
 @contextlib.asynccontextmanager

@@ -1,5 +1,6 @@
 """Hands out episodes to clients, and takes them back when they end."""
 
+import itertools
 import secrets
 import threading
 from collections.abc import Callable, Collection
@@ -20,22 +21,21 @@ class DeskFullError(NocbenchError):
 
 
 class TakenError(NocbenchError):
-    """Every repeat of what was asked for has been started."""
+    """No task is left that nobody has started."""
 
 
 class Desk:
-    """Safe to use from any thread. Each task can be started `repeats` times, those in `taken` counted."""
+    """Safe to use from any thread. A task that is started again, or is in `taken`, becomes its next repeat."""
 
     def __init__(
         self,
         suite: Suite,
         keep: Callable[[Transcript], None],
         options: EpisodeOptions | None = None,
-        repeats: int = 1,
         taken: Collection[EpisodeKey] = (),
     ) -> None:
         self.suite = suite
-        self._keep, self._options, self._repeats = keep, options, repeats
+        self._keep, self._options = keep, options
         self._taken = set(taken)
         self._open: dict[str, Episode] = {}
         self._ended: dict[str, str] = {}
@@ -47,11 +47,7 @@ class Desk:
         with self._lock:
             if len(self._open) >= MAX_OPEN_EPISODES:
                 raise DeskFullError(f"{MAX_OPEN_EPISODES} episodes are open. Answer some of them first.")
-            repeat = self._free_repeat(task)
-            if repeat is None:
-                raise TakenError(
-                    f"Task {task.id} has been taken. To allow more attempts, serve with --repeats."
-                )
+            repeat = next(each for each in itertools.count() if (*task.key, each) not in self._taken)
             episode = self.suite.start(task.id, task.lang, options=self._options, repeat=repeat)
             token = secrets.token_hex(24)
             self._taken.add((*task.key, repeat))
@@ -59,9 +55,9 @@ class Desk:
             return token, episode
 
     def next_task(self, lang: str | None = None) -> Task:
-        """The first that has a repeat left."""
+        """The first that nobody has started."""
         for task in self.suite.tasks:
-            if lang in (None, task.lang) and self._free_repeat(task) is not None:
+            if lang in (None, task.lang) and (*task.key, 0) not in self._taken:
                 return task
         raise TakenError("Every task has been taken.")
 
@@ -110,9 +106,6 @@ class Desk:
             for episode in self._open.values():
                 episode.close(Status.NO_ANSWER, reason="no answer had come when the server stopped")
             self.collect()
-
-    def _free_repeat(self, task: Task) -> int | None:
-        return next((each for each in range(self._repeats) if (*task.key, each) not in self._taken), None)
 
 
 def _ending(transcript: Transcript) -> str:
