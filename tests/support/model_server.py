@@ -121,7 +121,7 @@ class _Handler(BaseHTTPRequestHandler):
         )
         if self.server.keep_requests:
             self.server.requests.append(request)
-        shape = {"/v1/chat/completions": _completion, "/v1/messages": _message}.get(
+        shape = {"/v1/chat/completions": _completion, "/v1/messages": _message, "/v1/responses": Raw}.get(
             self.path.partition("?")[0]
         )
         reply = self.server.script(request) if shape else Refuse(404, "Not Found")
