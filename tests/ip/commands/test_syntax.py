@@ -100,6 +100,11 @@ def test_a_mistyped_query_is_not_a_change(vendor, line):
     assert isinstance(parse(vendor, line), Rejection)
 
 
+def test_options_belong_to_their_own_command():
+    assert parse("huawei", "display mac-address vlan 10").topic is Topic.MAC_TABLE
+    assert isinstance(parse("huawei", "display mac-address vlan 10 flapping record"), Rejection)
+
+
 def test_spell_needs_no_vendor_branches():
     lookup = {"address": "10.1.0.0", "mask": 16, "vrf": "A", "detail": False}
     assert spell("cisco", Topic.ROUTE_LOOKUP, **lookup) == "show ip route vrf A 10.1.0.0 255.255.0.0"

@@ -5,8 +5,8 @@ from nocbench.ip.answers.labels import Label
 
 # The method is that of CTBench's Figure 6.
 TEMPLATE = """\
-You are a network engineer on duty. Work on the task below with the tools that you were given, and nothing else.
-Where the task says something different from these notes, the task decides.
+You are a network engineer on duty. Work on the task below with the tools that you were given, and nothing
+else. Where the task says something different from these notes, the task decides.
 
 How to work
 1. Note the endpoints, the traffic and any limits that the task sets.
@@ -19,8 +19,9 @@ How to work
 6. You may only look. Do not change, reset or restart anything, and do not search for stored answers or draw
    conclusions from ids, file names or paths.
 
-Before you answer, check that the answer is complete, that it holds no mere symptom and no repeat, that names are
-spelled as the devices and the task spell them, and that each line has the form asked for, with nothing added.
+Before you answer, check that the answer is complete, that it holds no mere symptom and no repeat, that
+names are spelled as the devices and the task spell them, and that each line has the form asked for, with
+nothing added.
 
 Task {task_id}
 <task>
@@ -39,21 +40,22 @@ Answer with one line for each root cause, in any order:
 node;object;label
 If the network works as designed, answer with the one line: {NO_FAULT}
 
-A fault is a root cause if it belongs to some smallest set of faults that is enough to produce the symptom. So two
-separate blocks on one path are both causes, and so are two redundant links that are both down. A fault that plays
-no part in this symptom is not one, nor is the effect of another fault. Give one line for one cause: of a mismatch
-name one end, of a loop one device, and of a standby pair that shares its policy one firewall.
+A fault is a root cause if it belongs to some smallest set of faults that is enough to produce the symptom.
+So two separate blocks on one path are both causes, and so are two redundant links that are both down. A
+fault that plays no part in this symptom is not one, nor is the effect of another fault. Give one line for
+one cause: of a mismatch name one end, of a loop one device, and of a standby pair that shares its policy
+one firewall.
 
 The node is the device where the fault is. The object is a port of that device, or the ticket's destination or
 source IP address, as the label requires. The labels:
 {_LABELS}
 
 Where several labels fit, take the one that names the wrong setting, not the protocol that suffers from it:
-- A port's state, MTU, address, VLAN, MAC address or VRF binding, and a duplicate loopback, come before OSPF, ISIS,
-  BGP and the VPN labels.
+- A port's state, MTU, address, VLAN, MAC address or VRF binding, and a duplicate loopback, come before
+  OSPF, ISIS, BGP and the VPN labels.
 - A prefix list that lacks the source comes before the protocol that uses the list.
-- Route targets, the VPNv4 family and routes not imported into a VPN are L3VPN. VNIs, tunnel sources and EVPN route
-  targets are VXLAN. Other faults of BGP peers and announcements are BGP.
+- Route targets, the VPNv4 family and routes not imported into a VPN are L3VPN. VNIs, tunnel sources and
+  EVPN route targets are VXLAN. Other faults of BGP peers and announcements are BGP.
 - A route to the null interface is a blackhole route. A wrong route that sends packets back is a Layer 3 loop;
   another wrong static route is an incorrect static route.
 - Firewall hot standby (HRP) that is switched off takes the label that begins "global VRRP"."""
@@ -63,8 +65,9 @@ Answer with one line for each path, in any order:
 source_port->node_port->node_port->destination
 Each node but the last is followed by `_` and the physical port through which the traffic leaves it.
 
-- Give the way there only, with every node that the traffic crosses: layer 2 switches, access points (they bridge
-  locally) and the underlay of a tunnel too. A node that is crossed twice appears twice.
-- Give a line for every branch that the forwarding tables hold, whatever the hashing would choose; eight at most.
+- Give the way there only, with every node that the traffic crosses: layer 2 switches, access points (they
+  bridge locally) and the underlay of a tunnel too. A node that is crossed twice appears twice.
+- Give a line for every branch that the forwarding tables hold, whatever the hashing would choose; eight at
+  most.
 - Never name a VLAN interface, subinterface, tunnel or bundle. Of a bundle, name the selected member with the
   lowest number."""

@@ -65,12 +65,10 @@ def tidy(text: str) -> str:
 def spell(vendor: str, topic: Topic, **arguments: object) -> str:
     """The canonical command, or ValueError if there is none. None and False stand for no argument."""
     given = {name: value for name, value in arguments.items() if value is not None and value is not False}
-    for form in _forms(vendor, topic):
-        left = dict(given)
-        words = _fill(GRAMMARS[vendor], form, left)
-        if words is not None and not left:
-            return " ".join(words)
-    raise ValueError(f"{vendor} has no command for {topic.name} with {given}")
+    text = _spelled(vendor, topic, given)
+    if text is None:
+        raise ValueError(f"{vendor} has no command for {topic.name} with {given}")
+    return text
 
 
 @cache
@@ -110,6 +108,15 @@ def _change_tree(vendor: str) -> trie.Node:
 @cache
 def _forms(vendor: str, topic: Topic) -> list[Form]:
     return [form for each, pattern in GRAMMARS[vendor].rows if each is topic for form in expand(pattern)]
+
+
+def _spelled(vendor: str, topic: Topic, arguments: Mapping[str, object]) -> str | None:
+    for form in _forms(vendor, topic):
+        left = dict(arguments)
+        words = _fill(GRAMMARS[vendor], form, left)
+        if words is not None and not left:
+            return " ".join(words)
+    return None
 
 
 def _fill(grammar: Grammar, form: Form, left: dict[str, object]) -> list[str] | None:
@@ -178,7 +185,7 @@ def _command(vendor: str, path: trie.Path, filters: tuple[Filter, ...], columns:
     arguments: dict[str, Value] = {**path.values, **path.node.sets}
     essential = {name: value for name, value in arguments.items() if name not in _INCIDENTAL}
     expanded = " ".join(path.words)
-    canonical = expanded if topic in SESSION_TOPICS else spell(vendor, topic, **essential)
+    canonical = (topic not in SESSION_TOPICS and _spelled(vendor, topic, essential)) or expanded
     places = {name: columns[at] for name, at in path.places.items()}
     return Command(topic, MappingProxyType(arguments), canonical, filters, expanded, places)
 
@@ -197,15 +204,16 @@ def _change(vendor: str, words: Sequence[str], failed: trie.Walk) -> Command | N
 
 def _rejection(vendor: str, line: str, walk: trie.Walk, columns: Sequence[int]) -> Rejection:
     path = walk.furthest[0]
+    nodes = [each.node for each in walk.furthest]
     if path.taken == len(columns) - 1:
-        forked = len({each.node.about for each in walk.furthest if each.words[-1:] != path.words[-1:]}) > 0
+        forked = any(each.words[-1:] != path.words[-1:] for each in walk.furthest)
         if forked and vendor != "linux":
             return Rejection(vendor, line, Problem.AMBIGUOUS, columns[-2])
         problem = Problem.INCOMPLETE
-    elif path.node.slots:
+    elif any(node.slots for node in nodes):
         problem = Problem.WRONG_PARAMETER
     else:
-        problem = Problem.UNRECOGNIZED if path.node.keywords else Problem.TOO_MANY
+        problem = Problem.UNRECOGNIZED if any(node.keywords for node in nodes) else Problem.TOO_MANY
     return Rejection(vendor, line, problem, columns[path.taken])
 
 

@@ -1,7 +1,7 @@
 """A grammar as a tree of words, and the walk of a typed line through it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from nocbench.ip.commands.arguments import read_argument
 from nocbench.ip.commands.patterns import Form, Grammar, Keyword, Options, Slot, Value, expand
@@ -14,6 +14,8 @@ class Node:
     """The first topic that passes through here, for help."""
     keywords: dict[str, "Node"] = field(default_factory=dict)
     slots: dict[Slot, "Node"] = field(default_factory=dict)
+    loops: dict[Options, "Node"] = field(default_factory=dict)
+    """Where each set of options begins, reached without a word. They are kept apart from other rows."""
     topic: Topic | None = None
     """Set where a command may end."""
     sets: dict[str, Value] = field(default_factory=dict)
@@ -51,6 +53,7 @@ def _settings(form: Form) -> dict[str, Value]:
 def _insert(node: Node, form: Form, topic: Topic) -> Node:
     for part in form:
         if isinstance(part, Options):
+            node = node.loops.setdefault(part, Node(topic))
             for choice in part.choices:
                 end = _insert(node, choice, topic)
                 end.back, end.sets = node, _settings(choice)
@@ -61,6 +64,12 @@ def _insert(node: Node, form: Form, topic: Topic) -> Node:
     return node
 
 
+def _with_loops(path: Path) -> Iterator[Path]:
+    yield path
+    for loop in path.node.loops.values():
+        yield from _with_loops(replace(path, node=loop))
+
+
 class Walk:
     """Finds the commands that some words can be, and remembers how far the failures got."""
 
@@ -69,20 +78,22 @@ class Walk:
         self.furthest: list[Path] = []
 
     def matches(self, path: Path) -> list[Path]:
+        starts = list(_with_loops(path))
         if not self.furthest or path.taken > self.furthest[0].taken:
-            self.furthest = [path]
+            self.furthest = list(starts)
         elif path.taken == self.furthest[0].taken:
-            self.furthest.append(path)
+            self.furthest += starts
         at_end = path.taken == len(self._words)
-        if path.node.topic is not None and (at_end or self._open_ended):
-            return [path]
-        if at_end:
-            return []
+        ends = [start for start in starts if start.node.topic is not None]
+        if at_end or (ends and self._open_ended):
+            return ends[:1]
         # A keyword is preferred to an argument, and what follows may settle an abbreviation.
-        found = [match for step in self._keyword_steps(path) for match in self.matches(step)]
-        if found:
+        steps = [step for start in starts for step in self._keyword_steps(start)]
+        whole = [step for step in steps if step.words[-1].lower() == self._words[path.taken].lower()]
+        if found := [match for step in whole or steps for match in self.matches(step)]:
             return found
-        return next((found for step in self._slot_steps(path) if (found := self.matches(step))), [])
+        slots = (step for start in starts for step in self._slot_steps(start))
+        return next((found for step in slots if (found := self.matches(step))), [])
 
     def _keyword_steps(self, path: Path) -> Iterator[Path]:
         typed, keywords = self._words[path.taken], path.node.keywords

@@ -82,7 +82,7 @@ class Captures:
         return sorted(text for text, each in self.by_text.items() if each.command.topic is Topic.CAPTURED)
 
     def parse(self, line: str) -> Command | Rejection | Help:
-        """As the grammar does, but a captured command is always valid. Its `expanded` is a key of `by_text`."""
+        """A captured command is always valid, and its `expanded` is a key of `by_text`."""
         line = syntax.tidy(line)
         parsed = syntax.parse(self.vendor, line)
         if isinstance(parsed, Help) or len(line) > syntax.MAX_LINE:

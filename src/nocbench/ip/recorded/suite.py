@@ -86,7 +86,7 @@ class RecordedSuite(Suite):
             raise InputError(
                 "there is no captured output, so the tasks cannot be run",
                 file=self._root / OUTPUTS,
-                cure="Add <task id or others>/<device>/<command>.txt there, or use: score SUITE --answers FILE",
+                cure="Add <task id or others>/<device>/<command>.txt there, or only score a file of answers.",
             )
         vendors = {name: device["vendor"] for name, device in task.shared["devices"].items()}
         backend = RecordedBackend(vendors, lambda device: self._files(task.id, device))
