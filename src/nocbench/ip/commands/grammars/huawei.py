@@ -101,7 +101,7 @@ ROWS = (
     (
         Topic.BGP_EVPN_ROUTES,
         "display bgp evpn all routing-table (mac-route=kind:mac | inclusive-route=kind:inclusive | "
-        "prefix-route=kind:prefix)",
+        "prefix-route=kind:prefix) [<route>]",
     ),
     (Topic.PREFIX_LISTS, "display ip ip-prefix [<name>]"),
     (Topic.ROUTE_POLICIES, "display route-policy [<name>]"),

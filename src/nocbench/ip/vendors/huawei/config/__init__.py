@@ -1,0 +1,1 @@
+"""The configuration as VRP prints it."""

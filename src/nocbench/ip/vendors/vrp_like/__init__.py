@@ -1,0 +1,1 @@
+"""What Huawei VRP and H3C Comware spell alike."""
