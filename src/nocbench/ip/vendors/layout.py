@@ -75,3 +75,8 @@ def with_mask(prefix: Prefix) -> str:
 def with_wildcard(prefix: Prefix) -> str:
     """`10.1.1.0 0.0.0.255`."""
     return f"{format_address(prefix.address)} {format_address(prefix.wildcard)}"
+
+
+def link_local(mac: int) -> int:
+    """The IPv6 address that follows from a MAC address (RFC 4291, appendix A)."""
+    return 0xFE80 << 112 | (mac >> 24 ^ 0x020000) << 40 | 0xFFFE << 24 | mac & 0xFFFFFF

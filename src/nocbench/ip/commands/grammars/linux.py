@@ -11,7 +11,7 @@ ROWS = (
     (Topic.EXIT, "(exit | logout)"),
     (Topic.TERMINAL, "(clear | stty (cols | columns | rows) <number>)"),
     (Topic.HOSTNAME, "hostname"),
-    (Topic.VERSION, "uname [-a]"),
+    (Topic.VERSION, "uname [-a=all]"),
     (Topic.IP_INTERFACE_DETAIL, f"ip [-4=ipv4] address (show | list) [{DEVICE}]"),
     (Topic.IP_INTERFACE_DETAIL, "ip [-4=ipv4] address"),
     (Topic.IP_INTERFACE_BRIEF, f"ip [-4=ipv4] -brief address [show [{DEVICE}]]"),
@@ -29,7 +29,7 @@ ROWS = (
     (Topic.ARP_HOSTS, "arp (-a | -an)"),
     (Topic.ARP_BRIEF, "arp [-n]"),
     (Topic.VRFS, "ip vrf (show | list)"),
-    (Topic.IFCONFIG, "ifconfig [-a | <interface:device>]"),
+    (Topic.IFCONFIG, "ifconfig [-a=all | <interface:device>]"),
     (Topic.PING, f"ping {PING} <address> {PING}"),
     (Topic.TRACEROUTE, f"traceroute {TRACE} <address> {TRACE}"),
 )

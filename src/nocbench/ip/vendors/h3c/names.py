@@ -1,9 +1,7 @@
 """How Comware writes interfaces, VLAN lists and the things that the model leaves unnamed."""
 
 import re
-from collections.abc import Iterable
 
-from nocbench.ip.model.addresses import Prefix, format_address, format_mac
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.interfaces import Interface, InterfaceKind, Level, Switchport
 from nocbench.ip.model.services import LOCAL_ZONE
@@ -11,10 +9,6 @@ from nocbench.ip.model.services import LOCAL_ZONE
 LEVELS = {Level.ONE: "level-1", Level.TWO: "level-2", Level.BOTH: "level-1-2"}
 # The predefined service objects whose names differ from the model's.
 SERVICE_OBJECTS = {"icmp": "ping", "dns": "dns-udp", "snmp": "snmp-request"}
-PORT_NAMES = {
-    "tcp": {21: "ftp", 23: "telnet", 25: "smtp", 53: "dns", 80: "www", 179: "bgp"},
-    "udp": {53: "dns", 123: "ntp", 161: "snmp"},
-}
 PW_CLASSES = {False: "ethernet", True: "vlan"}
 CIPHER, HASH = "$c$3$", "$h$6$"
 
@@ -54,38 +48,8 @@ def port_order(name: str) -> tuple[str, list[int]]:
     return type_of(name), [int(number) for number in re.findall(r"[0-9]+", name)]
 
 
-def mac(value: int) -> str:
-    return format_mac(value, "-")
-
-
-def masked(prefix: Prefix) -> str:
-    return f"{format_address(prefix.address)} {format_address(prefix.mask)}"
-
-
-def spaced(prefix: Prefix) -> str:
-    return f"{format_address(prefix.address)} {prefix.length}"
-
-
-def runs(numbers: Iterable[int]) -> list[tuple[int, int]]:
-    found: list[tuple[int, int]] = []
-    for number in sorted(set(numbers)):
-        if found and found[-1][1] == number - 1:
-            found[-1] = found[-1][0], number
-        else:
-            found.append((number, number))
-    return found
-
-
-def vlan_ranges(vlans: Iterable[int], through: str = " to ") -> list[str]:
-    return [str(low) if low == high else f"{low}{through}{high}" for low, high in runs(vlans)]
-
-
 def acl_reference(name: str) -> str:
     return name if name.isdecimal() else f"name {name}"
-
-
-def is_basic_acl(name: str) -> bool:
-    return name.isdecimal() and int(name) < 3000
 
 
 def protocol_name(protocol: str) -> str:

@@ -1,10 +1,11 @@
 """Values and rule lines as VRP and Comware write them."""
 
+import hmac
 from collections.abc import Iterable
 
 from nocbench.ip.model.addresses import Prefix, format_address, format_mac
 from nocbench.ip.model.routing import PrefixEntry
-from nocbench.ip.model.services import AclRule
+from nocbench.ip.model.services import AclRule, Stp
 
 PORT_NAMES = {
     "tcp": {21: "ftp", 23: "telnet", 25: "smtp", 53: "domain", 80: "www", 110: "pop3", 179: "bgp"},
@@ -73,3 +74,12 @@ def prefix_entry(entry: PrefixEntry) -> str:
     if entry.max_length is not None:
         text += f" less-equal {entry.max_length}"
     return text
+
+
+def region_digest(stp: Stp) -> str:
+    """The MST configuration digest (IEEE 802.1Q, 13.8)."""
+    table = bytearray(2 * 4096)
+    for instance, vlans in stp.instances.items():
+        for vlan in vlans:
+            table[2 * vlan : 2 * vlan + 2] = instance.to_bytes(2)
+    return hmac.new(bytes.fromhex("13AC06A62E47FD51F95D2BA243CD0346"), table, "md5").hexdigest()

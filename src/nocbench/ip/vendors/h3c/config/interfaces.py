@@ -16,6 +16,7 @@ from nocbench.ip.model.interfaces import (
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.config.stanzas import Stanza, present, view
+from nocbench.ip.vendors.vrp_like import text
 
 _FIRST = ("Bridge-Aggregation", "Route-Aggregation", "NULL", "LoopBack", "Vlan-interface")
 _RANGES_ON_A_LINE = 10
@@ -58,7 +59,7 @@ def _lines(device: Device, interface: Interface) -> list[str]:
 def _vlans(port: Switchport) -> list[str]:
     if not port.trunk:
         return present(port.vlan != 1 and f"port access vlan {port.vlan}")
-    ranges = [] if port.allowed == [1] else names.vlan_ranges(port.allowed)
+    ranges = [] if port.allowed == [1] else text.vlan_runs(port.allowed)
     ranges = ["all"] if ranges == ["1 to 4094"] else ranges
     return present(
         "port link-type trunk",
@@ -83,9 +84,9 @@ def _bridging(port: Switchport) -> list[str]:
 def _addresses(interface: Interface) -> list[str]:
     lines = present(
         interface.vrf and f"ip binding vpn-instance {interface.vrf}",
-        interface.address and f"ip address {names.masked(interface.address)}",
+        interface.address and f"ip address {text.with_mask(interface.address)}",
         interface.dhcp_client and "ip address dhcp-alloc",
-        interface.mac is not None and f"mac-address {names.mac(interface.mac)}",
+        interface.mac is not None and f"mac-address {text.mac(interface.mac)}",
         interface.anycast and "distributed-gateway local",
     )
     if interface.kind is InterfaceKind.SUBINTERFACE and interface.vlan:
@@ -140,7 +141,7 @@ def _services(device: Device, interface: Interface) -> list[str]:
         ),
         *(("manage ping inbound", "manage ping outbound") if interface.answers_ping else ()),
         *(
-            f"mac-address static {names.mac(entry.mac)} vlan {entry.vlan}"
+            f"mac-address static {text.mac(entry.mac)} vlan {entry.vlan}"
             for entry in device.static_macs
             if entry.interface == name
         ),

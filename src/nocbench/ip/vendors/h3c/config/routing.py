@@ -14,18 +14,14 @@ from nocbench.ip.model.routing import (
     Isis,
     Ospf,
     PolicyNode,
-    PrefixEntry,
     Redistribution,
     StaticRoute,
 )
 from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.config.stanzas import Stanza, nested, present, settings, subview, view
+from nocbench.ip.vendors.vrp_like import text
 
 FAMILIES = {Family.IPV4: "ipv4 unicast", Family.VPNV4: "vpnv4", Family.EVPN: "l2vpn evpn"}
-
-
-def action(permit: bool) -> str:
-    return "permit" if permit else "deny"
 
 
 def targets(imported: list[str], exported: list[str]) -> list[str]:
@@ -153,7 +149,7 @@ def _table(table: BgpTable) -> list[str]:
         steering and f"segment-routing ipv6 {' '.join(steering)}",
         table.locator and f"segment-routing ipv6 locator {table.locator}",
         *_imports(table.redistribute),
-        *(f"network {names.masked(prefix)}" for prefix in sorted(table.networks)),
+        *(f"network {text.with_mask(prefix)}" for prefix in sorted(table.networks)),
     )
 
 
@@ -187,29 +183,22 @@ def policy_clauses(node: PolicyNode) -> list[str]:
     )
 
 
-def _prefix_entry(name: str, entry: PrefixEntry) -> str:
-    words = present(
-        f"ip prefix-list {name} index {entry.index} {action(entry.permit)} {names.spaced(entry.prefix)}",
-        entry.min_length and f"greater-equal {entry.min_length}",
-        entry.max_length and f"less-equal {entry.max_length}",
-    )
-    return " ".join(words)
-
-
 def policy_stanzas(device: Device) -> Iterator[Stanza]:
     for name, nodes in sorted(device.route_policies.items()):
         for node in nodes:
-            header = f"route-policy {name} {action(node.permit)} node {node.index}"
+            header = f"route-policy {name} {text.verdict(node.permit)} node {node.index}"
             yield view("route-policy", header, policy_clauses(node))
     lists = sorted(device.prefix_lists.items())
-    yield from settings(*(_prefix_entry(name, entry) for name, entries in lists for entry in entries))
+    yield from settings(
+        *(f"ip prefix-list {name} {text.prefix_entry(entry)}" for name, entries in lists for entry in entries)
+    )
 
 
 def _static_route(route: StaticRoute) -> str:
     words = present(
         "ipv6 route-static" if is_ipv6(route.prefix.address) else "ip route-static",
         route.vrf and f"vpn-instance {route.vrf}",
-        names.spaced(route.prefix).upper(),
+        text.with_length(route.prefix).upper(),
         "NULL0" if route.blackhole else route.interface,
         route.next_hop is not None and ip(route.next_hop).upper(),
         route.preference not in (None, 60) and f"preference {route.preference}",

@@ -6,10 +6,11 @@ from nocbench.ip.model.addresses import Prefix
 from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.platforms import Feature
-from nocbench.ip.model.services import LOCAL_ZONE, AclRule, Locator, SecurityRule, Srv6
+from nocbench.ip.model.services import LOCAL_ZONE, Locator, SecurityRule, Srv6
 from nocbench.ip.vendors.h3c import names
-from nocbench.ip.vendors.h3c.config.routing import action, targets
+from nocbench.ip.vendors.h3c.config.routing import targets
 from nocbench.ip.vendors.h3c.config.stanzas import Stanza, nested, present, settings, subview, view
+from nocbench.ip.vendors.vrp_like import text
 
 XCONNECT_GROUP = "vpws"
 
@@ -30,7 +31,7 @@ def stp_stanzas(device: Device) -> Iterator[Stanza]:
     if region := present(
         stp.region and f"region-name {stp.region}",
         stp.revision and f"revision-level {stp.revision}",
-        *(f"instance {number} vlan {' '.join(names.vlan_ranges(vlans))}" for number, vlans in mapped),
+        *(f"instance {number} vlan {' '.join(text.vlan_runs(vlans))}" for number, vlans in mapped),
     ):
         yield view("mst-region", "stp region-configuration", [*region, "active region-configuration"])
     yield from settings(
@@ -109,9 +110,7 @@ def srv6_stanzas(device: Device) -> Iterator[Stanza]:
         return
     lines = present(srv6.source and f"encapsulation source-address {ip(srv6.source).upper()}")
     for name, locator in sorted(srv6.locators.items()):
-        header = (
-            f"locator {name} ipv6-prefix {names.spaced(locator.prefix).upper()} static {static_bits(locator)}"
-        )
+        header = f"locator {name} ipv6-prefix {text.with_length(locator.prefix).upper()} static {static_bits(locator)}"
         lines += subview(
             header, present(locator.end_sid and f"opcode {locator.end_sid & locator.prefix.wildcard} end")
         )
@@ -138,29 +137,11 @@ def _traffic_engineering(srv6: Srv6) -> list[str]:
     return lines
 
 
-def _wildcarded(word: str, prefix: Prefix | None) -> str:
-    if prefix is None or not prefix.length:
-        return ""
-    return f"{word} {ip(prefix.network.address)} {ip(prefix.wildcard) if prefix.wildcard else 0}"
-
-
-def acl_rule(acl: str, rule: AclRule) -> str:
-    port = names.PORT_NAMES.get(rule.protocol, {}).get(rule.port or 0, rule.port)
-    words = present(
-        f"rule {rule.index} {action(rule.permit)}",
-        not names.is_basic_acl(acl) and rule.protocol,
-        _wildcarded("source", rule.source),
-        _wildcarded("destination", rule.destination),
-        port is not None and f"destination-port eq {port}",
-    )
-    return " ".join(words)
-
-
 def acl_stanzas(device: Device) -> Iterator[Stanza]:
     for name, acl in sorted(device.acls.items()):
-        kind = "basic" if names.is_basic_acl(name) else "advanced"
+        kind = "basic" if text.is_basic_acl(name) else "advanced"
         lines = present(acl.description and f"description {acl.description}")
-        lines += [acl_rule(name, rule) for rule in acl.rules]
+        lines += [text.acl_rule(rule, kind == "basic") for rule in acl.rules]
         section = "acl-ipv4-basic" if kind == "basic" else "acl-ipv4-adv"
         yield view(section, f"acl {kind} {names.acl_reference(name)}", lines)
 
@@ -187,7 +168,7 @@ def _addresses(side: str, prefixes: list[Prefix]) -> list[str]:
     return [
         f"{side}-ip-host {ip(each.address)}"
         if each.length == 32
-        else f"{side}-ip-subnet {names.masked(each)}"
+        else f"{side}-ip-subnet {text.with_mask(each)}"
         for each in prefixes
     ]
 

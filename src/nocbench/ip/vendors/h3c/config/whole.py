@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.platforms import Feature
-from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.config import management, routing, services
 from nocbench.ip.vendors.h3c.config.interfaces import interface_stanzas
 from nocbench.ip.vendors.h3c.config.stanzas import Stanza, joined, settings
+from nocbench.ip.vendors.vrp_like import text
 
 
 def configuration(device: Device) -> str:
@@ -28,7 +28,7 @@ def stanzas(device: Device) -> Iterator[Stanza]:
     yield from management.monitoring_settings(device.management)
     yield from settings(
         *(
-            f"arp static {ip(entry.address)} {names.mac(entry.mac)}"
+            f"arp static {ip(entry.address)} {text.mac(entry.mac)}"
             + f" vpn-instance {entry.vrf}" * bool(entry.vrf)
             for entry in sorted(device.static_arps, key=lambda entry: (entry.vrf, entry.address))
         )

@@ -1,0 +1,212 @@
+"""IS-IS."""
+
+from collections.abc import Iterator
+
+from nocbench.ip.model.addresses import format_address as ip
+from nocbench.ip.model.addresses import is_ipv6
+from nocbench.ip.model.interfaces import InterfaceKind, IsisPort, Level
+from nocbench.ip.model.routing import Isis
+from nocbench.ip.protocols.records import IsisNeighbor, IsisState
+from nocbench.ip.protocols.routes import Route, RouteType
+from nocbench.ip.protocols.state import Node
+from nocbench.ip.vendors.base import Context, RefusedError
+from nocbench.ip.vendors.h3c import names
+from nocbench.ip.vendors.h3c.display.common import enabled, fields, up_down
+from nocbench.ip.vendors.h3c.display.routes import next_hop6
+from nocbench.ip.vendors.layout import hms, lines, row
+
+_LEVELS = {Level.ONE: "L1", Level.TWO: "L2", Level.BOTH: "L1L2"}
+_DEFAULT_COST = 10
+
+
+def _process(context: Context) -> tuple[Isis, IsisState]:
+    config = context.device.isis
+    if config is None or context.get("process") not in (None, config.id):
+        raise RefusedError("IS-IS is not configured.")
+    return config, context.node.isis or IsisState()
+
+
+def _title(text: str) -> list[str]:
+    return ["", f"{'':25}{text}", f"{'':25}{'-' * len(text)}"]
+
+
+def _levels(context: Context, config: Isis) -> list[Level]:
+    levels = (level for level in (Level.ONE, Level.TWO) if level & config.level)
+    return [level for level in levels if context.get("level") in (None, names.LEVELS[level])]
+
+
+def process(context: Context) -> str:
+    config, _ = _process(context)
+    pairs = (
+        ("Network entity", config.net),
+        ("IS level", names.LEVELS[config.level]),
+        ("Cost style", "Wide" if config.wide_metrics else "Narrow"),
+        ("Fast reroute", "Disabled"),
+        ("Preference", 15),
+        ("LSP length receive", 1497),
+        ("Maximum imported routes", 1000000),
+        ("IPv6 enabled", enabled(config.ipv6)),
+        ("LSP-max-age", "1200s"),
+        ("LSP-refresh", "900s"),
+    )
+    return lines("", f"          IS-IS({config.id}) Protocol Information", "", fields(31, pairs))
+
+
+def _peer_block(context: Context, peer: IsisNeighbor, level: Level) -> Iterator[str]:
+    kind = _LEVELS[level] + ("(L1L2)" if level is not peer.level else "")
+    circuit = "001" if peer.point_to_point else f"{peer.system_id}.01"
+    hold = context.between(21, 30, "hold", peer.interface)
+    yield from ("", f" System ID: {peer.system_id}")
+    yield f" Interface: {names.short(peer.interface):23} Circuit Id:  {circuit}"
+    yield f" State: Up     HoldTime: {hold}s       Type: {kind:12} PRI: {'--' if peer.point_to_point else 64}"
+    if context.get("detail"):
+        far = context.far(peer.device).device.isis
+        yield from (
+            f" Area address(es): {far.area if far else ''}",
+            f" Peer IP address(es): {ip(peer.address)}",
+        )
+        yield from (f" Uptime: {hms(context.session_age(peer.device))}", " Adj Protocol:  IPv4")
+
+
+def peers(context: Context) -> str:
+    config, state = _process(context)
+    text = _title(f"Peer information for IS-IS({config.id})")
+    for peer in state.neighbors:
+        split = peer.level is Level.BOTH and not peer.point_to_point
+        for level in (Level.ONE, Level.TWO) if split else (peer.level,):
+            text += _peer_block(context, peer, level)
+    return lines(text)
+
+
+def _port(node: Node, name: str) -> IsisPort:
+    return node.device.interfaces[name].isis or IsisPort()
+
+
+def _cost(node: Node, name: str) -> int:
+    cost = _port(node, name).cost
+    loopback = node.device.interfaces[name].kind is InterfaceKind.LOOPBACK
+    return cost if cost is not None else node.device.spec.isis_loopback_cost if loopback else _DEFAULT_COST
+
+
+def interfaces(context: Context) -> str:
+    config, _ = _process(context)
+    widths = 10, 14, 14, 10, 6, 7
+    text = _title(f"Interface information for IS-IS({config.id})")
+    for each in context.interfaces():
+        if not (each.isis and each.isis.process == config.id):
+            continue
+        port, isis = context.node.ports[each.name], each.isis
+        direct = isis.point_to_point or each.kind is InterfaceKind.LOOPBACK
+        states = up_down(port.up and port.address), up_down(port.up and isis.ipv6)
+        level = _LEVELS[isis.level].replace("1L", "1/L")
+        text += ["", f"  Interface:  {each.name}"]
+        text.append(
+            "  " + row(widths, "Index", "IPv4 state", "IPv6 state", "Circuit ID", "MTU", "Type", "DIS")
+        )
+        text.append(
+            "  "
+            + row(widths, f"{port.index:05}", *states, 1, each.mtu - 3, level, "--" if direct else "No/No")
+        )
+        if context.get("detail"):
+            cost = _cost(context.node, each.name)
+            pairs = (
+                ("IP address", ip(port.address.address) if port.address else ""),
+                ("Hello timer", 10),
+                ("Hello multiplier", 3),
+                ("Cost", f"L1 {cost:8}  L2 {cost:8}"),
+                ("Circuit type", "P2P" if direct else "Broadcast"),
+                ("Silent", enabled(isis.passive)),
+            )
+            text += fields(28, pairs, 2)
+    return lines(text)
+
+
+def _flooded(context: Context, level: Level) -> list[Node]:
+    """The routers whose LSPs reach this one."""
+    seen, waiting = {context.device.name: context.node}, [context.node]
+    for node in waiting:
+        for peer in node.isis.neighbors if node.isis else ():
+            if peer.level & level and peer.device not in seen:
+                seen[peer.device] = context.far(peer.device)
+                waiting.append(seen[peer.device])
+    return sorted(waiting, key=lambda node: node.device.isis.system_id if node.device.isis else "")
+
+
+def _lsp(context: Context, node: Node, level: Level) -> Iterator[str]:
+    config, state = node.device.isis or Isis(), node.isis or IsisState()
+    neighbors = [peer for peer in state.neighbors if peer.level & level]
+    prefixes = {name: own.network for name in state.interfaces if (own := node.ports[name].address)}
+    noise = node.device.noise("lsp", int(level))
+    attached = level is Level.ONE and any(peer.level & Level.TWO for peer in state.neighbors)
+    lsp_id = f"{config.system_id}.00-00{'*' * (node is context.node)}"
+    figures = f"0x{5 + noise % 4000:08x}", f"0x{noise >> 16:04x}", 300 + noise % 900
+    yield row(
+        (22, 13, 14, 14, 8),
+        lsp_id,
+        *figures,
+        45 + 11 * len(neighbors) + 9 * len(prefixes),
+        f"{attached:d}/0/0",
+    )
+    if context.get("detail"):
+        wide = "+" if config.wide_metrics else " "
+        yield from (
+            f" Source       {config.system_id}.00",
+            " NLPID        IPv4",
+            f" Area address {config.area}",
+        )
+        for peer in neighbors:
+            yield from (
+                f"{wide}NBR  ID",
+                f"     {peer.system_id}.00{'':18}Cost: {_cost(node, peer.interface)}",
+            )
+        for name, prefix in prefixes.items():
+            yield "+IP-Extended" if config.wide_metrics else " IP-Internal"
+            yield f"     {ip(prefix.address):16}{ip(prefix.mask):19}Cost: {_cost(node, name)}"
+        yield ""
+
+
+def database(context: Context) -> str:
+    config, _ = _process(context)
+    text = _title(f"Database information for IS-IS({config.id})")
+    for level in _levels(context, config):
+        text += [*_title(f"Level-{level:d} Link State Database"), ""]
+        text += ["LSPID                 Seq Num      Checksum      Holdtime      Length  ATT/P/OL", "-" * 79]
+        text += [line for node in _flooded(context, level) for line in _lsp(context, node, level)]
+        text += ["", "    *-Self LSP, +-Self LSP(Extended), ATT-Attached, P-Partition, OL-Overload"]
+    return lines(text)
+
+
+def _route_lines(context: Context, route: Route) -> Iterator[str]:
+    direct = all(hop.address is None for hop in route.next_hops)
+    flags = "D/L/-" if direct else "R/-/U" if route.type is RouteType.LEAKED else "R/-/-"
+    if is_ipv6(route.prefix.address):
+        yield f" IPv6 destination : {ip(route.prefix.address).upper():40} PrefixLen: {route.prefix.length}"
+        yield f" Flag             : {flags:40} Cost     : {route.metric}"
+        for hop in route.next_hops:
+            next_hop = "Direct" if direct else next_hop6(context, hop)
+            yield f" Next hop         : {next_hop:40} Interface: {names.short(hop.interface)}"
+        yield ""
+        return
+    start: tuple[object, ...] = route.prefix, route.metric, "NULL"
+    for hop in route.next_hops:
+        next_hop = "Direct" if hop.address is None else ip(hop.address)
+        yield " " + row((21, 11, 8, 16, 16), *start, names.short(hop.interface), next_hop, flags)
+        start, flags = ("", "", ""), ""
+
+
+def routes(context: Context) -> str:
+    config, state = _process(context)
+    version, wanted = 6 if context.get("ipv6") else 4, context.prefix()
+    text = _title(f"Route information for IS-IS({config.id})")
+    for level in _levels(context, config):
+        text += [*_title(f"Level-{level:d} IPv{version} Forwarding Table"), ""]
+        if version == 4:
+            text += [
+                " IPv4 Destination     IntCost    ExtCost ExitInterface   NextHop         Flags",
+                "-" * 79,
+            ]
+        for prefix, route in sorted(state.routes.get(level, {}).items()):
+            if is_ipv6(prefix.address) == (version == 6) and wanted in (None, prefix):
+                text += _route_lines(context, route)
+        text += ["", "      Flags: D-Direct, R-Added to Rib, L-Advertised in LSPs, U-Up/Down Bit Set"]
+    return lines(text)

@@ -1,0 +1,37 @@
+"""What the options of ping and traceroute do, whoever prints the result."""
+
+from itertools import cycle, islice
+
+from nocbench.ip.forwarding.observations import Echo, TracerouteHop
+from nocbench.ip.forwarding.outcomes import Outcome
+from nocbench.ip.model.network import Flow
+from nocbench.ip.vendors.base import Context
+
+
+def echoes(context: Context, flow: Flow, count: int) -> list[Echo]:
+    """A ping's probes. With a `ttl` that is too small they expire on the way."""
+    if ttl := context.get("ttl"):
+        path = context.live.traceroute(flow)
+        if ttl < len(path):
+            router = path[ttl - 1].address
+            return [Echo(Outcome.ROUTING_LOOP, error="ttl" if router else "", error_from=router)] * count
+    return context.live.ping(flow, count)
+
+
+def hops(context: Context, flow: Flow, limit: int = 30) -> list[tuple[int, TracerouteHop]]:
+    """A traceroute's hops by number, from `first_ttl` to `ttl`. A path that just ends is silent to the limit."""
+    limit = context.get("ttl", limit)
+    path = context.live.traceroute(flow)
+    first = context.get("first_ttl", 1)
+    if path and (path[-1].error or path[-1].address == flow.destination):
+        if first > len(path):
+            return [(first, path[-1])]
+    else:
+        path = path + [TracerouteHop(None)] * limit
+    return list(enumerate(path[:limit], 1))[first - 1 :]
+
+
+def spread(hop: TracerouteHop, probes: int = 3) -> list[float | None]:
+    """A hop's time for each probe; None for one that was lost."""
+    times: list[float | None] = [*hop.rtts_ms, *[None] * (3 - len(hop.rtts_ms))]
+    return list(islice(cycle(times), probes))
