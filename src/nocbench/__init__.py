@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from nocbench.core.episode import EpisodeOptions as EpisodeOptions
     from nocbench.core.errors import NocbenchError as NocbenchError
     from nocbench.core.kind import View as View
+    from nocbench.ip.simulator import Simulator as Simulator
     from nocbench.runs.api import arun as arun
     from nocbench.runs.api import run as run
     from nocbench.runs.store import load_run as load_run
@@ -19,6 +20,7 @@ __version__ = "0.1.0"
 _PUBLIC = {
     "EpisodeOptions": "nocbench.core.episode",
     "NocbenchError": "nocbench.core.errors",
+    "Simulator": "nocbench.ip.simulator",
     "View": "nocbench.core.kind",
     "arun": "nocbench.runs.api",
     "generate": "nocbench.suites.load",

@@ -18,6 +18,7 @@ COMMANDS = {
     "score": ("score", "Score a stored run again, or answers that were made elsewhere."),
     "tasks": ("tasks", "List the tasks of a suite."),
     "exec": ("execute", "Print the output of one command on one device."),
+    "network": ("network", "Use the simulator alone: build a network, run commands, trace flows."),
     "fetch": ("fetch", "Download the TelcoAgent release."),
     "serve": ("serve", "Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH."),
 }

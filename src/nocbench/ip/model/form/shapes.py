@@ -9,7 +9,7 @@ import difflib
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from types import NoneType
 from typing import Annotated, Any, get_args, get_origin
 
@@ -17,6 +17,7 @@ from nocbench.ip.model.addresses import AsText, Prefix, is_ipv6, parse_mac
 from nocbench.ip.model.form.rules import ANY_NUMBER, LINE, RULES, WORD, Addresses, Pattern, Rule
 
 _MOST_CHOICES_SHOWN = 20
+_LONGEST_ADDRESS = 64
 
 
 class MistakeError(Exception):
@@ -139,10 +140,14 @@ def _address(spelling: AsText, is_prefix: bool, rule: Addresses) -> Shape:
     words = "a MAC address" if is_mac else f"an {versions} {noun}"
 
     def read(value: Any) -> Any:
-        if not isinstance(value, str):
+        if not isinstance(value, str) or len(value) > _LONGEST_ADDRESS:
             raise misfit(value, words)
+        return parse(value)
+
+    @lru_cache(maxsize=256)  # most addresses in a file are repeats, and parsing them is a third of the work
+    def parse(value: str) -> Any:
         try:
-            parsed = spelling.parse(value[:100])
+            parsed = spelling.parse(value)
         except ValueError as error:
             raise MistakeError(str(error), f"Write {words}.") from None
         if not is_mac and (6 if is_ipv6(parsed[0] if is_prefix else parsed) else 4) not in rule.versions:
