@@ -12,8 +12,8 @@ DEFINITIONS = {
         "1.2 أو نسبة تجميع حوامل دون 5%.",
     },
     "HQOS_LATENCY_VIOLATION": {
-        "en": "oss_query shows latency over 40 ms, and its kpi_timeseries that half or more of it is the wait "
-        "for a scheduling request or for the end of DRX sleep.",
+        "en": "oss_query shows latency over 40 ms, and its kpi_timeseries that half or more of it is the "
+        "wait for a scheduling request or for the end of DRX sleep.",
         "ar": "يُظهر oss_query زمن تأخير يتجاوز 40 ms، وتُظهر سلسلته في kpi_timeseries أن نصفه أو أكثر "
         "انتظارٌ لطلب الجدولة أو لانتهاء سكون DRX.",
     },
@@ -30,8 +30,8 @@ DEFINITIONS = {
         "oss_query أن خلية المنطقة في الخدمة. لا يعالجها تعديل أي معلمة.",
     },
     "OVERSHOOTING_CELL": {
-        "en": "coverage_map shows a cell with 15% or more of its samples beyond its first ring of neighbours, "
-        "and that cell's neighbor_audit shows handovers to a distant cell.",
+        "en": "coverage_map shows a cell with 15% or more of its samples beyond its first ring of "
+        "neighbours, and that cell's neighbor_audit shows handovers to a distant cell.",
         "ar": "تُظهر coverage_map خلية يقع 15% أو أكثر من عيناتها خارج الحلقة الأولى من جاراتها، ويُظهر "
         "neighbor_audit لتلك الخلية عمليات تسليم إلى خلية بعيدة.",
     },
@@ -107,8 +107,8 @@ DEFINITIONS = {
         "ar": "يُظهر oss_query شريحة ترفض 8% أو أكثر من طلبات الجلسات.",
     },
     "SLICE_QOS_DEGRADATION": {
-        "en": "oss_query shows a slice's QoS compliance under its target, and its kpi_timeseries that half or "
-        "more of the late packets were delayed in the radio queue.",
+        "en": "oss_query shows a slice's QoS compliance under its target, and its kpi_timeseries that half "
+        "or more of the late packets were delayed in the radio queue.",
         "ar": "يُظهر oss_query أن التزام إحدى الشرائح بجودة الخدمة دون هدفها، وتُظهر سلسلته في kpi_timeseries "
         "أن نصف الحزم المتأخرة أو أكثر تأخر في طابور الراديو.",
     },

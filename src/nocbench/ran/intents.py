@@ -98,5 +98,8 @@ def intent_named(text: str) -> Intent | None:
     """The intent that the whole text names, by its key or any of its labels, or by two that agree."""
     if found := _BY_NAME.get(letters(text)):
         return found
-    named = {_BY_NAME.get(letters(part)) for part in re.split(r"[():]", text) if letters(part)}
-    return named.pop() if len(named) == 1 else None
+    for mark in list(re.finditer("[(:]", text))[:3]:
+        first = _BY_NAME.get(letters(text[: mark.start()]))
+        if first and first is _BY_NAME.get(letters(text[mark.start() :])):
+            return first
+    return None

@@ -8,7 +8,7 @@ from nocbench.core.transcript import Transcript
 from nocbench.ran.prompt import TEMPLATES, parse_answer
 from nocbench.ran.reference.baselines import guess, silent
 from nocbench.ran.scoring.resolution import describe, judge
-from nocbench.ran.scoring.score import EPISODE_METRICS, embed_ahead, score_episode, truth_of
+from nocbench.ran.scoring.score import EPISODE_METRICS, embed_ahead, load_encoder, score_episode, truth_of
 from nocbench.ran.scoring.sequences import Tools, reliability
 
 
@@ -40,8 +40,10 @@ class RadioKind(Kind):
         }
 
     def prepare(self, episodes: Sequence[tuple[Task, Transcript]], options: ScoreOptions) -> None:
-        if options.encoder:
+        if options.encoder and episodes:
             embed_ahead(((task, parse_answer(done.answer)) for task, done in episodes), options.encoder)
+        elif options.encoder:
+            load_encoder(options.encoder).check()
 
     def advice(self, options: ScoreOptions) -> list[str]:
         if not options.encoder:
@@ -49,9 +51,10 @@ class RadioKind(Kind):
                 "ira and ra are not computed. To add them, install the 'embeddings' extra and run: "
                 "nocbench score RUN --encoder default"
             ]
-        from nocbench.ran.scoring.encoders import encoder_named
+        return [f"Encoder of ira and ra: {self.scored_with(options)['encoder']}."]
 
-        return [f"Encoder of ira and ra: {encoder_named(options.encoder)}."]
+    def scored_with(self, options: ScoreOptions) -> Json:
+        return {"encoder": str(load_encoder(options.encoder)) if options.encoder else None}
 
     def group_metrics(self, scores: Sequence[tuple[Task, Score]]) -> Metrics:
         blueprints: dict[str, list[tuple[Tools, Tools]]] = {}

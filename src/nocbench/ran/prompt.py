@@ -22,8 +22,8 @@ _LIST = {
     "ar": "تنطبق على المشكلة فئة واحدة فقط من الفئات التالية.",
 }
 _RULES = {
-    "en": "Thresholds refer to the latest hour. Make the observations that define the intent, on the affected "
-    "cell, area or slice, before you act. A wrong corrective action fails the task.",
+    "en": "Thresholds refer to the latest hour. Make the observations that define the intent, on the "
+    "affected cell, area or slice, before you act. A wrong corrective action fails the task.",
     "ar": "تشير العتبات إلى الساعة الأخيرة. تحقّق مما ورد في تعريف الفئة على الخلية أو المنطقة أو الشريحة "
     "المتأثرة قبل أن تتخذ أي إجراء. أي إجراء تصحيحي خاطئ يعني الإخفاق في المهمة.",
 }

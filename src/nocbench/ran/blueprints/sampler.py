@@ -11,6 +11,7 @@ from nocbench.ran.blueprints.schema import Blueprint, Constraint
 _NORMAL = NormalDist()
 # `corr` gives only a sign. At this strength 30 samples show it all but always.
 _CORRELATION = 0.85
+_SCATTER = 1 / 8  # round a declared slope, as a share of its rise
 
 
 def draw_kpis(
@@ -32,8 +33,9 @@ def draw_kpis(
         if parent is not None:
             draw(parent)
         if parent is not None and constraint.slope is not None:
-            value = _along_slope(constraint, blueprint.constraints[parent], values[parent], random)
-            quantiles[kpi] = _position(constraint, value)
+            value, quantiles[kpi] = _along_slope(
+                constraint, blueprint.constraints[parent], values[parent], random
+            )
         else:
             quantiles[kpi] = (
                 _follow(quantiles[parent], constraint.sign, random) if parent else random.random()
@@ -60,11 +62,16 @@ def _follow(parent: float, sign: int, random: Random) -> float:
     return _NORMAL.cdf(pull + math.sqrt(1 - _CORRELATION**2) * random.gauss())
 
 
-def _along_slope(constraint: Constraint, parent: Constraint, parent_value: float, random: Random) -> float:
-    """The line through the middle of both ranges, with noise in proportion to its rise."""
-    slope = cast(float, constraint.slope)
-    offset = parent_value - (parent.min + parent.max) / 2 + random.gauss() * (parent.max - parent.min) / 8
-    return (constraint.min + constraint.max) / 2 + slope * offset
+def _along_slope(
+    constraint: Constraint, parent: Constraint, parent_value: float, random: Random
+) -> tuple[float, float]:
+    """A value near the line through the middle of both ranges, and roughly its quantile."""
+    offset = _position(parent, parent_value) - 0.5 + random.gauss() * _SCATTER
+    rise = cast(float, constraint.slope) * (parent.max - parent.min)
+    spread = math.sqrt(1 / 12 + _SCATTER**2)  # 1/12 is the variance of a uniform position
+    return (constraint.min + constraint.max) / 2 + rise * offset, _NORMAL.cdf(
+        constraint.sign * offset / spread
+    )
 
 
 def _at_quantile(constraint: Constraint, quantile: float) -> float:

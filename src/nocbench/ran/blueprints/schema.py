@@ -1,5 +1,6 @@
 """The grammar of a blueprint: the release's, with two optional keys of our own."""
 
+from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, field_validator, model_validator
@@ -63,7 +64,7 @@ class Constraint(_Strict):
         return self
 
     def _check_order(self, *keys: str) -> None:
-        for lower, upper in zip(keys, keys[1:], strict=False):
+        for lower, upper in pairwise(keys):
             low, high = getattr(self, lower), getattr(self, upper)
             if low is not None and high is not None and low > high:
                 raise ValueError(f"{lower} ({low:g}) is above {upper} ({high:g})")

@@ -45,6 +45,10 @@ class Encoder:
         cosine = float(self._vectors[answer] @ self._vectors[truth])
         return min(1.0, max(0.0, round((1 + cosine) / 2 if self._rescaled else cosine, 6)))
 
+    def check(self) -> None:
+        """Fail now if the encoder cannot be had, and not at the end of a long run."""
+        self._embed(["cell"])
+
     def prepare(self, texts: Iterable[str]) -> None:
         with self._lock:
             wanted = {text for text in texts if text.strip() and text not in self._vectors}

@@ -1,6 +1,7 @@
 """The score of one radio episode."""
 
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from nocbench.core.kind import Metrics, Score
 from nocbench.core.task import Json, Task
@@ -12,7 +13,16 @@ from nocbench.ran.scoring.grounding import grounding
 from nocbench.ran.scoring.resolution import judge
 from nocbench.ran.scoring.sequences import Tools, alignment
 
+if TYPE_CHECKING:
+    from nocbench.ran.scoring.encoders import Encoder
+
 EPISODE_METRICS = ("resolved", "intent_accuracy", "ira", "msc", "eap", "sas", "ra", "grounding")
+
+
+def load_encoder(name: str) -> "Encoder":
+    from nocbench.ran.scoring.encoders import encoder_named  # brings numpy, which most runs never need
+
+    return encoder_named(name)
 
 
 def truth_of(task: Task) -> Json:
@@ -45,9 +55,7 @@ def score_answer(
     if tools is not None:
         metrics |= alignment(tools, tuple(truth["gold_path"]))
     if encoder:
-        from nocbench.ran.scoring.encoders import encoder_named
-
-        similarity = encoder_named(encoder).similarity
+        similarity = load_encoder(encoder).similarity
         metrics["ira"] = similarity(answer.intent, truth["label"])
         if summaries:
             metrics["ra"] = similarity(answer.summary, truth["summary"])
@@ -60,11 +68,9 @@ def score_answer(
 
 
 def embed_ahead(answers: Iterable[tuple[Task, Answer]], encoder: str, *, summaries: bool = True) -> None:
-    from nocbench.ran.scoring.encoders import encoder_named
-
     texts = []
     for task, answer in answers:
         texts += [answer.intent, truth_of(task)["label"]]
         if summaries and answer.summary:
             texts += [answer.summary, truth_of(task)["summary"]]
-    encoder_named(encoder).prepare(texts)
+    load_encoder(encoder).prepare(texts)

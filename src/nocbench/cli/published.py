@@ -1,0 +1,79 @@
+"""`score RELEASE --published`."""
+
+import json
+from collections.abc import Sequence
+
+from nocbench.analysis.summary import Summary, summarise_results
+from nocbench.cli.output import print_table, say, write_json
+from nocbench.core.errors import InputError
+from nocbench.core.kind import ScoreOptions
+from nocbench.ran.kind import KIND
+from nocbench.ran.release.published import read_predictions, score_predictions
+from nocbench.ran.release.suite import ReleaseSuite
+from nocbench.suites.load import load_suite
+
+# Embedding all 26,000 summaries takes hours on a CPU, so it is done only when asked for.
+_MOST_SUMMARIES_UNASKED = 200
+_BASELINES = (
+    "The baselines do no troubleshooting. guess: the commonest intent and tool chain, and the query as its "
+    "summary. words: a bag of words on the query, trained on the other blueprints. silent: nothing."
+)
+
+
+def score_published(
+    suite: str,
+    *,
+    encoder: str | None = None,
+    as_json: bool = False,
+    task: Sequence[str] | None = None,
+    lang: str | None = None,
+    limit: int | None = None,
+    intents: str | None = None,
+    by: Sequence[str] = (),
+    all_summaries: bool = False,
+) -> None:
+    release = load_suite(suite, intents=intents)
+    if not isinstance(release, ReleaseSuite):
+        cure = "Give telcoagent, or a checkout of the TelcoAgent release."
+        raise InputError(f"the suite {release.name} has no published predictions", cure=cure)
+    tasks = release.select(tasks=task or (), lang=lang, limit=limit).tasks
+    with_ra = all_summaries or len(tasks) <= _MOST_SUMMARIES_UNASKED
+    options = ScoreOptions(encoder)
+    summaries = [
+        summarise_results(agent, tasks, score_predictions(made, encoder, summaries=with_ra), options, by=by)
+        for agent, made in read_predictions(release, tasks).items()
+    ]
+    if as_json:
+        _print_json(summaries)
+        return
+    _print_tables(summaries)
+    say(_BASELINES)
+    for advice in KIND.advice(options):
+        say(advice.replace("RUN --encoder default", f"{suite} --published --encoder paper"))
+    if encoder and not with_ra:
+        say("ra is not computed. Add --limit 100 for a sample, or --all-summaries (hours on a CPU).")
+
+
+def _print_json(summaries: Sequence[Summary]) -> None:
+    first, *others = (summary.to_json() for summary in summaries)
+    for other in others:
+        for section, rows in other.items():
+            if isinstance(rows, list):
+                first[section] += rows
+    write_json([json.dumps(first, ensure_ascii=False), "\n"])
+
+
+def _print_tables(summaries: Sequence[Summary]) -> None:
+    for rows in zip(*(summary.rows for summary in summaries), strict=True):
+        cell = rows[0].cell
+        names = [name for name in KIND.metrics if any(name in row.metrics for row in rows)]
+        lines = [
+            [
+                summary.agent,
+                *(f"{row.metrics[name].mean:.3f}" if name in row.metrics else "-" for name in names),
+            ]
+            for summary, row in zip(summaries, rows, strict=True)
+        ]
+        title = ", ".join(filter(None, (cell.lang, cell.value, f"{rows[0].episodes:,} samples")))
+        print_table(["agent", *(name.removesuffix("_accuracy") for name in names)], lines, title)
+        say()
