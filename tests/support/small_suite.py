@@ -1,4 +1,4 @@
-"""A recorded suite of any size, with a model script and a function that solve it, for tests of the machinery."""
+"""A recorded suite of any size, with a model script and a function that solve it."""
 
 import json
 import re

@@ -7,7 +7,7 @@ import pytest
 
 import nocbench
 from nocbench.agents.base import AgentOptions, FatalError
-from nocbench.agents.models import endpoint
+from nocbench.agents.models import retries
 from nocbench.agents.models.failures import refusal
 from nocbench.agents.names import make_agent
 from nocbench.core.errors import InputError
@@ -22,7 +22,7 @@ both = pytest.mark.parametrize("provider", ["openai", "anthropic"])
 
 @pytest.fixture
 def play(tmp_path, monkeypatch):
-    monkeypatch.setattr(endpoint, "FIRST_WAIT", 0.0001)
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.0001)
     suite = write_suite(tmp_path / "suite", 1)
 
     def play(script, provider="openai", **options):
@@ -185,7 +185,7 @@ def test_retry_after_as_a_date():
 
 
 def test_a_server_that_is_gone_gives_errors(tmp_path, monkeypatch):
-    monkeypatch.setattr(endpoint, "FIRST_WAIT", 0.0001)
+    monkeypatch.setattr(retries, "FIRST_WAIT", 0.0001)
     with ModelServer(solve_odd) as server:
         server.shutdown()
         server.socket.shutdown(2)  # it keeps its port, and takes no connection

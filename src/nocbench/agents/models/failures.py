@@ -37,7 +37,8 @@ _WORDS = {
     Cause.FILTER: r"content[_ ](filter|policy|management)|moderation|flagged",
     Cause.NO_TOOLS: r"tool[_ ]choice|support (tools|tool use|tool call|function call)|tools param requires",
     Cause.KEY: r"api[_ -]key (is )?(not valid|invalid)|(invalid|incorrect)[_ ](x-)?api[_ -]key",
-    Cause.MODEL: r"model_not_found|(not a valid|invalid|unknown) model|model .{0,200}(not found|does not exist)",
+    Cause.MODEL: r"model_not_found|(not a valid|invalid|unknown) model"
+    r"|model .{0,200}(not found|does not exist)",
 }
 _BY_STATUS = {
     401: Cause.KEY,

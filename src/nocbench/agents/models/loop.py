@@ -10,8 +10,9 @@ from typing import Any
 
 from nocbench.agents.base import Agent, AgentOptions
 from nocbench.agents.models import markup
-from nocbench.agents.models.endpoint import ContextFullError, Endpoint
+from nocbench.agents.models.endpoint import Endpoint
 from nocbench.agents.models.markup import ToolCall
+from nocbench.agents.models.retries import ContextFullError
 from nocbench.agents.secrets import redact
 from nocbench.core.episode import Episode
 from nocbench.core.errors import InputError

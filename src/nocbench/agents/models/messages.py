@@ -38,7 +38,7 @@ def messages_agent(model: str, options: AgentOptions) -> ModelAgent:
 
 class MessagesWire(Wire):
     def fields(self, options: AgentOptions) -> dict[str, Any]:
-        """A reasoning effort that is a number is a budget of thinking tokens, for the models that take one."""
+        """An effort that is a number is a budget of thinking tokens, for the models that take one."""
         effort = options.reasoning_effort or ""
         budget = int(effort) if effort.isdecimal() else 0
         fields: dict[str, Any] = {
