@@ -5,9 +5,35 @@ from nocbench.ip.model.device import Device
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.vendors.base import Dialect
 from nocbench.ip.vendors.cisco.config.whole import configuration
-from nocbench.ip.vendors.cisco.show import interfaces, policies, probes, routes, services, switching, system
+from nocbench.ip.vendors.cisco.show import (
+    bgp_peers,
+    bgp_routes,
+    interfaces,
+    isis,
+    ospf,
+    policies,
+    probes,
+    routes,
+    services,
+    switching,
+    system,
+    tunnels,
+)
 
-_MODULES = (system, interfaces, switching, routes, policies, services, probes)
+_MODULES = (
+    system,
+    interfaces,
+    switching,
+    routes,
+    policies,
+    ospf,
+    isis,
+    bgp_peers,
+    bgp_routes,
+    tunnels,
+    services,
+    probes,
+)
 
 
 def _has(device: Device, topic: Topic) -> bool:

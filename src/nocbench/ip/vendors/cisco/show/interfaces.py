@@ -51,7 +51,7 @@ def states(ctx: Context, interface: Interface) -> tuple[str, str]:
     return "administratively down" if interface.shutdown else protocol, protocol
 
 
-def _headline(ctx: Context, interface: Interface) -> str:
+def headline(ctx: Context, interface: Interface) -> str:
     return "{} is {}, line protocol is {}".format(interface.name, *states(ctx, interface))
 
 
@@ -110,7 +110,7 @@ def _detail(ctx: Context, interface: Interface) -> list[str]:
     speed = f"{port.speed_mbps // 1000}Gb/s" if port.speed_mbps > 1000 else f"{port.speed_mbps}Mb/s"
     connection = ctx.device.has(Feature.SWITCHING) and _is_port_or_bundle(interface)
     return present(
-        _headline(ctx, interface) + (f" ({_connection(ctx, interface)})" if connection else ""),
+        headline(ctx, interface) + (f" ({_connection(ctx, interface)})" if connection else ""),
         "  Hardware is "
         + ("Loopback" if loopback else f"{hardware}, address is {mac(port.mac)} (bia {mac(burnt_in)})"),
         interface.description and f"  Description: {interface.description}",
@@ -200,11 +200,11 @@ def _ip_brief(ctx: Context) -> str:
 def _ip_detail(ctx: Context, interface: Interface) -> list[str]:
     address = ctx.node.ports[interface.name].address
     if address is None:
-        return [_headline(ctx, interface), "  Internet protocol processing disabled"]
+        return [headline(ctx, interface), "  Internet protocol processing disabled"]
     relays = "\n                       ".join(map(ip, interface.dhcp_relays))
     nat = f"enabled, interface in domain {interface.nat_role}" if interface.nat_role else "disabled"
     return present(
-        _headline(ctx, interface),
+        headline(ctx, interface),
         f"  Internet address is {address}",
         "  Broadcast address is 255.255.255.255",
         f"  Address determined by {'DHCP' if interface.dhcp_client else 'non-volatile memory'}",

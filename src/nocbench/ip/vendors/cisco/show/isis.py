@@ -1,0 +1,192 @@
+"""IS-IS."""
+
+from nocbench.ip.commands.topics import Topic
+from nocbench.ip.model.addresses import is_ipv6
+from nocbench.ip.model.interfaces import Interface, InterfaceKind, Level
+from nocbench.ip.model.routing import Isis
+from nocbench.ip.protocols.records import IsisState
+from nocbench.ip.vendors.base import Context, RefusedError
+from nocbench.ip.vendors.cisco.show.interfaces import headline, selected
+from nocbench.ip.vendors.cisco.words import ip, present, short, uptime
+from nocbench.ip.vendors.layout import lines, row
+
+_TYPES = {Level.ONE: "L1", Level.TWO: "L2", Level.BOTH: "L1L2"}
+_LEVELS = {Level.ONE: "level-1", Level.TWO: "level-2", Level.BOTH: "level-1-2"}
+
+
+def _running(ctx: Context) -> tuple[Isis, IsisState]:
+    if ctx.device.isis is None:
+        raise RefusedError("")
+    return ctx.device.isis, ctx.node.isis or IsisState()
+
+
+def _protocol(ctx: Context) -> str:
+    config, state = _running(ctx)
+    metrics = {"narrow": not config.wide_metrics, "wide": config.wide_metrics}
+    return lines(
+        f"\nIS-IS Router: {config.id}",
+        f"  System Id: {config.system_id}.00  IS-Type: {_LEVELS[config.level]}",
+        f"  Manual area address(es):\n        {config.area}",
+        "  Interfaces supported by IS-IS:",
+        (f"        {name} - IP" for name in state.interfaces),
+        "  Redistribute:",
+        (f"    {each.protocol}" for each in config.redistribute),
+        "  Distance for L2 CLNS routes: 110",
+        (
+            f"  {f'{verb} {style} metrics:':24} {'level-1-2' if used else 'none'}"
+            for style, used in metrics.items()
+            for verb in ("Generate", "Accept")
+        ),
+    )
+
+
+def _neighbors(ctx: Context) -> str:
+    (config, state), widths = _running(ctx), (16, 5, 14, 16, 6, 9)
+    found = [
+        f"\nTag {config.id}:",
+        row(widths, "System Id", "Type", "Interface", "IP Address", "State", "Holdtime", "Circuit Id"),
+    ]
+    for each in state.neighbors:
+        far, index = ctx.far(each.device).device, ctx.node.ports[each.interface].index
+        circuit = f"{index % 256:02X}" if each.point_to_point else f"{max(far.name, ctx.device.name)[:14]}.01"
+        hold = ctx.between(21, 29, "hold", each.address)
+        found.append(
+            row(
+                widths,
+                far.name[:15],
+                _TYPES[each.level],
+                short(each.interface),
+                ip(each.address),
+                "UP",
+                hold,
+                circuit,
+            )
+        )
+        if ctx.get("detail"):
+            found += [
+                f"  Area Address(es): {far.isis.area if far.isis else ''}",
+                f"  State Changed: {uptime(ctx.session_age(each.device))}",
+                f"  Interface name: {each.interface}",
+            ]
+    return lines(found)
+
+
+def _interface(ctx: Context, interface: Interface) -> list[str]:
+    port, config, state = interface.isis, ctx.device.isis, ctx.node.isis
+    if not (port and config and state and port.process == config.id):
+        return [headline(ctx, interface), "  CLNS protocol processing disabled"]
+    found = [
+        headline(ctx, interface),
+        f"  Checksums enabled, MTU {interface.mtu - 3}, Encapsulation SAP",
+        f"  Routing Protocol: IS-IS ({config.id})",
+        f"    Circuit Type: {_LEVELS[port.level]}",
+    ]
+    for level in (Level.ONE, Level.TWO):
+        if level & port.level & config.level:
+            count = sum(
+                each.interface == interface.name and bool(each.level & level) for each in state.neighbors
+            )
+            found += [
+                f"    Level-{level} Metric: {port.cost or 10}, Priority: 64",
+                f"    Number of active level-{level} adjacencies: {count}",
+            ]
+    return found
+
+
+def _flooding(ctx: Context, level: Level) -> list[str]:
+    """The devices whose LSPs of a level reach this one."""
+    reached = [ctx.device.name]
+    for name in reached:  # grows as it goes
+        state = ctx.far(name).isis
+        for each in state.neighbors if state else ():
+            if each.level & level and each.device not in reached:
+                reached.append(each.device)
+    return sorted(reached)
+
+
+def _lsp_detail(ctx: Context, name: str, level: Level) -> list[str]:
+    node = ctx.far(name)
+    config, state = node.device.isis or Isis(), node.isis or IsisState()
+
+    def cost(interface: Interface) -> int:
+        usual = node.device.spec.isis_loopback_cost if interface.kind is InterfaceKind.LOOPBACK else 10
+        return interface.isis.cost if interface.isis and interface.isis.cost is not None else usual
+
+    ports, kind = node.device.interfaces, "IS-Extended" if config.wide_metrics else "IS"
+    return [
+        f"  Area Address: {config.area}",
+        "  NLPID:        0xCC",
+        f"  Hostname: {name}",
+        *(
+            f"  Metric: {cost(ports[n.interface]):<10} {kind} {n.device}.00"
+            for n in state.neighbors
+            if n.level & level
+        ),
+        *(
+            f"  Metric: {cost(ports[each]):<10} IP {address.network}"
+            for each in state.interfaces
+            if (address := node.ports[each].address) and node.ports[each].up
+        ),
+    ]
+
+
+def _database(ctx: Context) -> str:
+    config, _ = _running(ctx)
+    found = [f"\nTag {config.id}:"]
+    for level in (Level.ONE, Level.TWO):
+        if not level & config.level or ctx.get("level") not in (None, _LEVELS[level]):
+            continue
+        found += [
+            f"IS-IS Level-{level} Link State Database:",
+            "LSPID                 LSP Seq Num  LSP Checksum  LSP Holdtime/Rcvd      ATT/P/OL",
+        ]
+        for name in _flooding(ctx, level):
+            far, own = ctx.far(name), name == ctx.device.name
+            noise, area = far.device.noise("lsp", level.value), (far.device.isis or Isis()).area
+            areas = {(ctx.far(each).device.isis or Isis()).area for each in _beyond(ctx, name)}
+            hold = f"{noise % 800 + 390}/{'*' if own else 1199}"
+            attached = int(level is Level.ONE and bool(areas - {area}))
+            stamps = f"0x{noise % 4000 + 256:08X}   0x{noise >> 16:04X}"
+            found.append(
+                f"{f'{name[:14]}.00-00':20}{' *'[own]} {stamps}              {hold:17}{attached}/0/0"
+            )
+            found += _lsp_detail(ctx, name, level) if ctx.get("detail") else []
+    return lines(found)
+
+
+def _beyond(ctx: Context, name: str) -> list[str]:
+    state = ctx.far(name).isis
+    return [each.device for each in state.neighbors if each.level & Level.TWO] if state else []
+
+
+def _rib(ctx: Context) -> str:
+    config, state = _running(ctx)
+    found = [
+        f"\nIPv4 local RIB for IS-IS process {config.id}\n\nIPV4 unicast topology base (TID 0, TOPOID 0x0) ================="
+    ]
+    address = ctx.address()
+    for prefix in sorted({prefix for routes in state.routes.values() for prefix in routes}):
+        if (
+            is_ipv6(prefix.address)
+            or ctx.prefix() not in (None, prefix)
+            or not (address is None or prefix.holds(address))
+        ):
+            continue
+        ways = [
+            f"  [115/{_TYPES[level]}/{routes[prefix].metric}] via {ip(hop.address)}({hop.interface})"
+            for level, routes in sorted(state.routes.items())
+            if prefix in routes
+            for hop in routes[prefix].next_hops
+            if hop.address
+        ]
+        found += present(ways and f"\n{prefix}", *ways)
+    return lines(found)
+
+
+RENDERERS = {
+    Topic.ISIS: _protocol,
+    Topic.ISIS_PEERS: _neighbors,
+    Topic.ISIS_INTERFACES: lambda ctx: lines(*(_interface(ctx, each) for each in selected(ctx))),
+    Topic.ISIS_DATABASE: _database,
+    Topic.ISIS_ROUTES: _rib,
+}
