@@ -31,3 +31,26 @@ $(VENV)/.installed: pyproject.toml | $(VENV)/pyvenv.cfg
 $(VENV)/.installed-dev: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(INSTALL) -e '.[dev,ssh,inspect,cluster]'
 	touch $@ $(VENV)/.installed
+
+# The sandbox and the real harnesses, against a scripted model. Needs bubblewrap and npm.
+# They are copies of our own, and run with an empty environment in a network that has only loopback.
+HARNESSES ?= codex claude-code hermes
+HARNESS_DIR ?= $(CURDIR)/build/harnesses
+PACKAGE_codex := @openai/codex@0.177
+PACKAGE_claude-code := @anthropic-ai/claude-code@2.1
+
+.PHONY: harnesses
+harnesses: install-dev $(HARNESSES:%=$(HARNESS_DIR)/%/.installed)
+	env -i PATH="$$PATH" NOCBENCH_TEST_HARNESSES="$(HARNESSES)" \
+	  NOCBENCH_TEST_HARNESS_PATH="$(HARNESS_DIR)/codex/bin:$(HARNESS_DIR)/claude-code/bin:$(HARNESS_DIR)/hermes/bin" \
+	  bwrap --dev-bind / / --unshare-net --die-with-parent \
+	  $(BIN)/pytest -q -m slow tests/agents/harnesses tests/cli/test_doctor.py $(PYTEST_FLAGS)
+
+$(HARNESS_DIR)/hermes/.installed:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check 'hermes-agent[mcp]==0.19.*'
+	touch $@
+
+$(HARNESS_DIR)/%/.installed:
+	npm install --global --prefix $(@D) --no-fund --no-audit $(PACKAGE_$*)
+	touch $@

@@ -10,12 +10,20 @@ from nocbench.core.lazy import resolve
 PROVIDERS = {
     "openai": "nocbench.agents.models.chat:chat_agent",
     "anthropic": "nocbench.agents.models.messages:messages_agent",
+    "codex": "nocbench.agents.harnesses.agent:codex_agent",
+    "claude-code": "nocbench.agents.harnesses.agent:claude_code_agent",
+    "hermes": "nocbench.agents.harnesses.agent:hermes_agent",
 }
 
 
 def make_agent(agent: str | AgentFunction | None, options: AgentOptions | None = None) -> Agent:
     """With no name it is `reference`."""
     options = options or AgentOptions()
+    if options.agent_command is not None:
+        if agent is not None:
+            raise InputError("--agent and --agent-command each name an agent", cure="Give one of them.")
+        command: Agent = resolve("nocbench.agents.harnesses.agent:command_agent")(options)
+        return command
     if callable(agent):
         return FunctionAgent(agent, options)
     name = "reference" if agent is None else agent

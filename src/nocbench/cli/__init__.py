@@ -21,6 +21,7 @@ COMMANDS = {
     "network": ("network", "Use the simulator alone: build a network, run commands, trace flows."),
     "fetch": ("fetch", "Download the TelcoAgent release."),
     "serve": ("serve", "Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH."),
+    "doctor": ("doctor", "Show which harnesses, sandbox, extras and keys are there."),
 }
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from platformdirs import user_config_path
 
-import nocbench
 from nocbench.ran.cache import cache_folder
 
 _SYSTEM = [
@@ -83,7 +82,7 @@ def stored_runs(folder: Path) -> Iterator[Path]:
 
 
 def _own_data(mounted: Iterable[Path]) -> Iterator[Path]:
-    yield from (Path(nocbench.__file__).parent, cache_folder(), user_config_path("nocbench"))
+    yield from (Path(__file__).parents[1], cache_folder(), user_config_path("nocbench"))
     for folder in mounted:
         for pattern in _INSTALLED_COPIES:
             yield from folder.glob(pattern)

@@ -1,0 +1,1 @@
+"""Outside agent programs, each episode in a sandbox of its own."""
