@@ -18,9 +18,9 @@ def destination(prefix: Prefix) -> str:
 
 
 def _routes(context: Context) -> list[Route]:
-    """The kernel lists the longer of two prefixes at one address first, but the default route before all."""
+    """The kernel lists the longer of two prefixes at one address first."""
     table = context.node.tables.get("")
-    routes = table.routes() if table else []
+    routes = [*table.routes(), *table.beaten] if table else []
     return sorted(routes, key=lambda route: (route.prefix.address, -route.prefix.length))
 
 
@@ -41,7 +41,8 @@ def _route_lines(context: Context, route: Route) -> list[str]:
         source = f"src {own_address(context, hop.interface)} "
         ending = {Source.CONNECTED: f"proto kernel scope link {source}", Source.DHCP: f"proto dhcp {source}"}
         plain = "scope link " if hop.address is None else ""
-        text.append(f"{destination(route.prefix)} {_way(hop)}{ending.get(route.source, plain)}")
+        metric = f"metric {route.preference} " if route.preference > 1 else ""
+        text.append(f"{destination(route.prefix)} {_way(hop)}{ending.get(route.source, plain)}{metric}")
     return text
 
 

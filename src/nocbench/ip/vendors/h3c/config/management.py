@@ -16,7 +16,7 @@ STACKING = (
     "undo irf link-delay",
     "irf member 1 priority 1",
 )
-ICMP_ERRORS = ("ip unreachables enable", "ip ttl-expires enable")
+UNREACHABLES, TTL_EXPIRES = "ip unreachables enable", "ip ttl-expires enable"
 HARDWARE = ("system-working-mode standard", "password-recovery enable")
 SCHEDULER = "scheduler logfile size 16"
 ROLE_LEVELS = range(15)

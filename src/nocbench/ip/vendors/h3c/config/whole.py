@@ -52,7 +52,7 @@ def _before_interfaces(device: Device) -> Iterator[Stanza]:
     yield from routing.igp_stanzas(device)
     if device.mpls and device.mpls.lsr_id is not None:
         yield from settings(f"mpls lsr-id {ip(device.mpls.lsr_id)}")
-    yield from settings(*management.ICMP_ERRORS)
+    yield from settings(device.spec.sends_unreachables and management.UNREACHABLES, management.TTL_EXPIRES)
     yield from services.dhcp_settings(device)
     yield from management.dns_settings(device.management)
     yield from settings("lldp global enable" if device.lldp else "undo lldp global enable")

@@ -59,7 +59,7 @@ def _rows(entries: list[BgpEntry]) -> Iterator[str]:
         status = ("*" if entry.valid else " ") + (" >" if entry.best or entry.multipath else "  ")
         status += " " if own else "e" if path.external else "i"
         network, previous = "" if path.nlri == previous else _network(path.nlri), path.nlri
-        next_hop = ip(path.next_hop).upper()
+        next_hop = ip(path.next_hop).upper() if path.next_hop or path.nlri.evpn_type else "127.0.0.1"
         if len(network) >= _WIDTHS[0]:
             yield f"{status} {network}"
             status, network = "    ", ""

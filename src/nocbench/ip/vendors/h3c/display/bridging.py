@@ -140,6 +140,8 @@ def arp(context: Context) -> str:
     context.vrf(NO_VRF)
     named = context.interface()
     widths = 16, 15, 11, 25, 6
+    learnt = context.live.mac_table(context.device.name) if context.node.vxlan_tunnels else []
+    tunnels = {entry.mac: tunnel_name(context, entry.vtep) for entry in learnt if entry.vtep}
     rows = []
     for entry in context.live.arp_table(context.device.name):
         if _is_asked_for(context, entry, named.name if named else None):
@@ -150,7 +152,7 @@ def arp(context: Context) -> str:
                 if entry.kind == "static"
                 else (context.between(60, 1200, "arp", entry.address), "D")
             )
-            port = names.short(entry.port or entry.interface) or "--"
+            port = tunnels.get(entry.mac) or names.short(entry.port or entry.interface) or "--"
             rows.append(row(widths, ip(entry.address), mac(entry.mac), place, port, *aging))
     return lines(
         "  Type: S-Static   D-Dynamic   O-Openflow   R-Rule   M-Multiport  I-Invalid",

@@ -88,7 +88,7 @@ def _rows(context: Context, routes: list[Route]) -> list[str]:
     for route in routes:
         start: tuple[object, ...] = route.prefix, _protocol(route), route.preference, route.metric
         for next_hop, _, interface in ways(context, route):
-            text.append(row(_WIDTHS, *start, ip(next_hop), names.short(interface)))
+            text.append(row(_WIDTHS, *start, ip(next_hop).upper(), names.short(interface)))
             start = "", "", "", ""
     return text
 

@@ -1,0 +1,38 @@
+"""Networks that between them hold every Comware platform in every role."""
+
+from functools import cache
+
+from ntc_templates.parse import parse_output
+
+from nocbench.ip.designs import build
+from nocbench.ip.forwarding.live import Live
+from nocbench.ip.vendors.backend import run_command
+
+NETWORKS = (("enterprise", 5), ("enterprise", 6), ("fabric", 5), ("fabric", 6), ("metro", 2), ("metro", 3))
+
+
+@cache
+def live_of(design, seed):
+    return Live(build(design, seed))
+
+
+def nodes(vendor="h3c", having=lambda node: True):
+    """(live, node) for the vendor's devices; there must be one."""
+    lives = [live_of(*each) for each in NETWORKS]
+    found = [
+        (live, node)
+        for live in lives
+        for node in live.state.nodes.values()
+        if node.device.vendor == vendor and having(node)
+    ]
+    assert found
+    return found
+
+
+def run(live, node, command):
+    return run_command(live, node.device.name, command)
+
+
+def parsed(live, node, command, template=None):
+    platform = "linux" if node.device.is_host else "hp_comware"
+    return parse_output(platform=platform, command=template or command, data=run(live, node, command))
