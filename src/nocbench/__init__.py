@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from nocbench.core.errors import NocbenchError as NocbenchError
     from nocbench.core.kind import View as View
     from nocbench.ip.simulator import Simulator as Simulator
+    from nocbench.integrations.training import Environments as Environments
+    from nocbench.suites.stream import TaskStream as TaskStream
     from nocbench.runs.api import arun as arun
     from nocbench.runs.api import run as run
     from nocbench.runs.store import load_run as load_run
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 _PUBLIC = {
+    "Environments": "nocbench.integrations.training",
+    "TaskStream": "nocbench.suites.stream",
     "EpisodeOptions": "nocbench.core.episode",
     "NocbenchError": "nocbench.core.errors",
     "Simulator": "nocbench.ip.simulator",

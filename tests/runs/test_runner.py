@@ -111,7 +111,7 @@ def test_a_full_disk_ends_the_run_with_a_folder_that_resumes(suite, tmp_path, ca
     replace, written = os.replace, itertools.count()
 
     def until_full(draft, path):
-        if next(written) >= 8:
+        if next(written) >= 9:
             raise OSError(errno.ENOSPC, "No space left on device")
         replace(draft, path)
 
@@ -121,7 +121,7 @@ def test_a_full_disk_ends_the_run_with_a_folder_that_resumes(suite, tmp_path, ca
         message = refusal(capsys, *command)
     assert "No space left" in message
     assert "the same command resumes" in message
-    assert len(list(nocbench.load_run(tmp_path / "run").episodes())) == 5  # three files are not episodes
+    assert len(list(nocbench.load_run(tmp_path / "run").episodes())) == 5  # four files are not episodes
     assert nocbench_json(capsys, *command)[1]["results"][0]["episodes"] == 20
 
 

@@ -38,7 +38,7 @@ class Conversation:
 
     def tool(self, name):
         """How the harness spells a tool: its name, and its namespace if it has one."""
-        for tool in self.body.get("tools", []):
+        for tool in [tool for part in (self.body, *self.items) for tool in part.get("tools", [])]:
             for inner in tool.get("tools", [tool]):
                 spelt = inner.get("function", inner).get("name", "")
                 if spelt == name or spelt.endswith(f"_{name}"):

@@ -19,6 +19,8 @@ COMMANDS = {
     "tasks": ("tasks", "List the tasks of a suite."),
     "exec": ("execute", "Print the output of one command on one device."),
     "network": ("network", "Use the simulator alone: build a network, run commands, trace flows."),
+    "export": ("export", "Write a run as conversations, trajectories, a table or a submission."),
+    "audit": ("audit", "Prove every task of a suite again."),
     "fetch": ("fetch", "Download the TelcoAgent release."),
     "serve": ("serve", "Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH."),
     "doctor": ("doctor", "Show which harnesses, sandbox, extras and keys are there."),

@@ -41,7 +41,8 @@ def build(
         )
     save_network(network, out)
     note(
-        f"Wrote {out}: {len(network.devices)} devices, {len(network.links)} links, {len(network.flows)} flows."
+        f"Wrote {out}: {len(network.devices)} devices, {len(network.links)} links, {len(network.flows)} "
+        "flows."
     )
 
 
@@ -74,16 +75,16 @@ def execute(
         typer.Argument(metavar="COMMAND", help="The command; in quotes if a word starts with a dash."),
     ],
 ) -> None:
-    """Print the output of one command on one device. The file stays as it is."""
+    """Print the output of one read-only command on one device."""
     say(Simulator.load(file).run(device, " ".join(words)).removesuffix("\n"))
 
 
 @command.command()
 def trace(
     file: FileArgument,
-    source: Annotated[str, typer.Argument(metavar="[SOURCE]", help="A device.", show_default=False)] = "",
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help="A device.", show_default=False)] = "",
     destination: Annotated[
-        str, typer.Argument(metavar="[DESTINATION]", help="A device or an address.", show_default=False)
+        str, typer.Argument(metavar="DESTINATION", help="A device or an address.", show_default=False)
     ] = "",
     protocol: Annotated[str | None, typer.Option(help="icmp (the default), tcp or udp.")] = None,
     port: Annotated[int | None, typer.Option(help="The destination port.")] = None,

@@ -55,6 +55,14 @@ IntentsOption = Annotated[
     ),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")]
+ClusterOption = Annotated[
+    str | None,
+    typer.Option(
+        "--cluster",
+        metavar="ADDRESS|local[:N]",
+        help="Spread the work over a Dask scheduler's workers, or over N processes here.",
+    ),
+]
 EncoderOption = Annotated[
     str | None,
     typer.Option(

@@ -36,6 +36,7 @@ def command(
         Path | None, _option(None, "DIR", "The run's folder; by default, one under runs/.")
     ] = None,
     encoder: shared.EncoderOption = None,
+    cluster: shared.ClusterOption = None,
     as_json: shared.JsonOption = False,
     task: shared.TaskOption = None,
     kind: shared.KindOption = None,
@@ -63,6 +64,7 @@ def command(
     retries: Annotated[int | None, _option(_MODELS, "N", "Retries of a failed request; 10.")] = None,
     sandbox: Annotated[str | None, _option(_HARNESSES, "NAME", "How to isolate a harness, or none.")] = None,
     agent_command: Annotated[str | None, _option(_HARNESSES, "COMMAND", "Any other agent program.")] = None,
+    mount: Annotated[list[str] | None, _option(_HARNESSES, "PATH", "More for the sandbox to read.")] = None,
 ) -> None:
     """Run an agent on a suite and score it. The same command again resumes."""
     options = RunOptions(
@@ -74,6 +76,7 @@ def command(
         prompt_template=_template(prompt_template) if prompt_template else None,
         skill=read_text(skill) if skill else "",
         encoder=encoder,
+        cluster=cluster,
         base_url=base_url,
         temperature=temperature,
         top_p=top_p,
@@ -84,6 +87,7 @@ def command(
         retries=retries,
         sandbox=sandbox,
         agent_command=agent_command,
+        mount=mount or None,
     )
     selected = shared.open_suite(suite, task, kind, lang, limit, tickets, intents)
     try:

@@ -145,6 +145,7 @@ class Episode:
                     latency_s=round(max(0.0, time.monotonic() - self._started), 3),
                     reason=reason,
                     measured=self._world.measure(),
+                    tools=self.tools,
                 )
             return self._transcript
 

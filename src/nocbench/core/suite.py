@@ -3,10 +3,10 @@
 import copy
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain, zip_longest
 from pathlib import Path
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from nocbench.core.episode import Episode, EpisodeOptions
 from nocbench.core.errors import InputError
@@ -15,6 +15,9 @@ from nocbench.core.task import Json, Task
 from nocbench.core.tools import World
 
 T = TypeVar("T")
+
+Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
+"""The built-in `map`, or its equal on a cluster: it keeps the order, and may pickle what it is given."""
 
 
 class Suite(ABC):
@@ -53,6 +56,10 @@ class Suite(ABC):
             f"the suite {self.name} is not simulated, so its tasks cannot be proven",
             cure="Audit a built-in or a generated suite.",
         )
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return [self.kind_of(task) for task in {task.kind: task for task in self.tasks}.values()]
 
     @property
     def task_ids(self) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Protocol, runtime_checkable
 
-from nocbench.core.task import Json
+from nocbench.core.task import Json, as_mapping
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +14,10 @@ class Tool:
     description: str
     parameters: Json
     """A JSON Schema of type object."""
+
+    def as_function(self) -> dict[str, Any]:
+        """In the shape of Chat Completions."""
+        return {"type": "function", "function": as_mapping(self)}
 
 
 class CallOutcome(StrEnum):

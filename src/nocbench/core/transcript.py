@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from nocbench.core.task import Json, as_mapping
-from nocbench.core.tools import CallOutcome
+from nocbench.core.tools import CallOutcome, Tool
 
 
 class Status(StrEnum):
@@ -73,6 +73,8 @@ class Transcript:
     """Why the status is not `answered`."""
     measured: Json = field(default_factory=dict)
     """What the world measured when the episode ended."""
+    tools: tuple[Tool, ...] = field(default=(), repr=False)
+    """What the agent was offered."""
 
     @property
     def usage(self) -> Usage | None:
@@ -84,7 +86,7 @@ class Transcript:
         """Shares its mappings with the transcript: `asdict` would copy them, at ten times the cost."""
         calls = None if self.calls is None else [as_mapping(call) for call in self.calls]
         turns = [as_mapping(turn) | {"usage": turn.usage and as_mapping(turn.usage)} for turn in self.turns]
-        return as_mapping(self) | {"calls": calls, "turns": turns}
+        return as_mapping(self) | {"calls": calls, "turns": turns, "tools": [*map(as_mapping, self.tools)]}
 
     @classmethod
     def from_json(cls, data: Json) -> Self:
@@ -95,4 +97,5 @@ class Transcript:
             Turn(**{**turn, "usage": Usage(**turn["usage"]) if turn["usage"] else None})
             for turn in data["turns"]
         )
-        return cls(**{**data, "status": Status(data["status"]), "calls": calls, "turns": turns})
+        tools = tuple(Tool(**tool) for tool in data["tools"])
+        return cls(**{**data, "status": Status(data["status"]), "calls": calls, "turns": turns, "tools": tools})

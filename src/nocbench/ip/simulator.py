@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from nocbench.core.errors import InputError
+from nocbench.core.tools import CallOutcome
 from nocbench.ip import designs
 from nocbench.ip.commands.world import DeviceWorld
 from nocbench.ip.forwarding.live import Live
@@ -13,6 +14,7 @@ from nocbench.ip.model.form.shapes import MistakeError, suggest
 from nocbench.ip.model.form.wiring import main_address, read_flow
 from nocbench.ip.model.network import Flow, Network
 from nocbench.ip.model.network_file import load_network, save_network
+from nocbench.ip.vendors.backend import run_command
 from nocbench.ip.vendors.configurable import ConfigurableBackend
 
 
@@ -46,8 +48,7 @@ class Simulator:
     """A converged network. Make one with `load` or `build`."""
 
     def __init__(self, network: Network) -> None:
-        self._backend = ConfigurableBackend(Live(network))
-        self._world = DeviceWorld(self._backend)
+        self._live = Live(network)
 
     @classmethod
     def load(cls, path: Path | str) -> "Simulator":
@@ -60,11 +61,21 @@ class Simulator:
     @property
     def devices(self) -> dict[str, str]:
         """Each device's platform, by name."""
-        return {name: device.platform for name, device in self._backend.network.devices.items()}
+        return {name: device.platform for name, device in self._live.network.devices.items()}
 
     def run(self, device: str, command: str) -> str:
-        """What the device prints for one line, errors too. A configuration line takes effect at once."""
-        return self._world.call("run_command", {"device": self._name(device), "command": command}).text
+        """What the device prints for one command, its errors too. Changes are denied."""
+        return run_command(self._live, self._name(device), command)
+
+    def configure(self, device: str, *lines: str) -> None:
+        """Type lines from the device's first prompt on. If it refuses one, none of them takes effect."""
+        name, backend = self._name(device), ConfigurableBackend(self._live)
+        world = DeviceWorld(backend)
+        for line in lines:
+            reply = world.call("run_command", {"device": name, "command": line})
+            if reply.outcome is not CallOutcome.OK:
+                raise InputError(f"{name} refused {line[:200]!r}, so nothing was changed:\n{reply.text}")
+        self._live = backend.live
 
     def trace(
         self,
@@ -88,20 +99,20 @@ class Simulator:
             "vrf": vrf,
         }
         try:
-            return self._traced(read_flow(self._backend.network.devices, data))
+            return self._traced(read_flow(self._live.network.devices, data))
         except MistakeError as mistake:
             raise InputError(mistake.problem, place=str(mistake.path[0]), cure=mistake.cure) from None
 
     def trace_flows(self) -> list[TracedFlow]:
         """Trace every flow that the network lists."""
-        return [self._traced(flow) for flow in self._backend.network.flows]
+        return [self._traced(flow) for flow in self._live.network.flows]
 
     def save(self, path: Path | str) -> None:
         """Write the network as it is now."""
-        save_network(self._backend.network, path)
+        save_network(self._live.network, path)
 
     def _name(self, given: str) -> str:
-        devices = self._backend.network.devices
+        devices = self._live.network.devices
         found = given if given in devices else {name.lower(): name for name in devices}.get(given.lower())
         if found is None:
             raise InputError(f"there is no device {given[:80]!r}", cure=suggest(given, devices))
@@ -110,7 +121,7 @@ class Simulator:
     def _address(self, destination: str) -> str:
         if not destination[:1].isalpha() or ":" in destination:
             return destination
-        node = self._backend.live.state.nodes[self._name(destination)]
+        node = self._live.state.nodes[self._name(destination)]
         leased = (port.address.address for port in node.ports.values() if port.address)
         address = main_address(node.device) or next(leased, None)
         if address is None:
@@ -118,7 +129,7 @@ class Simulator:
         return format_address(address)
 
     def _traced(self, flow: Flow) -> TracedFlow:
-        trace = self._backend.live.trace(flow)
+        trace = self._live.trace(flow)
         return TracedFlow(
             flow.source,
             format_address(flow.destination),

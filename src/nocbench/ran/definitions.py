@@ -47,7 +47,7 @@ DEFINITIONS = {
     },
     "RLF_SPIKE": {
         "en": "oss_query shows an RLF rate over 3%, and its kpi_timeseries that 60% or more of the failures "
-        "come from T310 expiry or from the RLC retransmission limit.",
+        "come from T310 expiry, or else from the RLC retransmission limit.",
         "ar": "يُظهر oss_query أن معدل RLF يتجاوز 3%، وتُظهر سلسلته في kpi_timeseries أن 60% أو أكثر من "
         "حالات الفشل سببها انتهاء المؤقت T310 أو بلوغ حد إعادة الإرسال في RLC.",
     },

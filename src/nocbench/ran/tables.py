@@ -41,3 +41,8 @@ def wobble(*key: object) -> float:
     # CRC is linear, so neighbouring keys would give related values without the multiplication.
     mixed = zlib.crc32(" ".join(map(str, key)).encode("utf-8", "replace")) * 2654435761 % 2**32
     return mixed / 2**31 - 1
+
+
+def serial(prefix: str, *key: object) -> str:
+    """The number of a ticket, a change request or a configuration."""
+    return f"{prefix}-{round(55_000 + 44_000 * wobble(prefix, *key))}"

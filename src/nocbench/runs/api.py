@@ -1,6 +1,7 @@
 """`nocbench.run` and `nocbench.arun`."""
 
 import asyncio
+from contextlib import ExitStack
 from os import PathLike
 from typing import Any, TypedDict, Unpack
 
@@ -14,6 +15,7 @@ from nocbench.core.suite import Suite
 from nocbench.core.task import Json
 from nocbench.runs.runner import complete, local_player
 from nocbench.runs.settings import AgentRecord, RunSettings
+from nocbench.runs.spread import RemotePlayer, cluster_player, open_cluster
 from nocbench.runs.store import Run, RunWriter
 from nocbench.suites.load import load_suite
 
@@ -32,6 +34,7 @@ class RunOptions(TypedDict, total=False):
     skill: str
     encoder: str | None
     progress: bool
+    cluster: str | None
     base_url: str | None
     temperature: float | None
     top_p: float | None
@@ -88,16 +91,22 @@ async def run_and_score(
     }
     agent_options = AgentOptions(**for_agent)
     agent = make_agent(name, agent_options)
-    kinds = {task.kind: suite.kind_of(task) for task in suite.tasks}.values()
-    agent.check(kinds)
-    for kind in kinds:
+    agent.check(suite.kinds)
+    for kind in suite.kinds:
         kind.prepare([], ScoreOptions(options.get("encoder")))  # a missing encoder shows now, not at the end
     record = AgentRecord(agent.name, agent.trusted, agent.version, agent.settings)
     settings = RunSettings.of(suite, record, limits, options.get("repeats", 1))
-    with RunWriter(options.get("out"), suite, settings) as writer:
-        agent.withhold([path for path in (writer.folder.resolve(), suite.source) if path])
-        players = local_player(suite, agent, limits)
-        await complete(
-            writer, suite, players, concurrency or agent.concurrency, options.get("progress", True)
-        )
+    with ExitStack() as stack:
+        address = options.get("cluster")
+        cluster = stack.enter_context(open_cluster(address, concurrency, agent.concurrency)) if address else None
+        writer = stack.enter_context(RunWriter(options.get("out"), suite, settings))
+        withheld = [path for path in (writer.folder.resolve(), suite.source) if path]
+        if cluster:
+            players = cluster_player(cluster, RemotePlayer(suite, name, agent_options, record, limits, withheld))
+            # At least two for each worker, so that it has the next one while a result travels.
+            concurrency = concurrency or cluster.workers * max(2, agent.concurrency)
+        else:
+            agent.withhold(withheld)
+            players = local_player(suite, agent, limits)
+        await complete(writer, suite, players, concurrency or agent.concurrency, options.get("progress", True))
         return writer.run, writer.finish(options.get("encoder"))

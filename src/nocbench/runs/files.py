@@ -4,13 +4,14 @@ run.json        the format, the settings and the scorers' versions
 tasks.jsonl     the tasks with their truth, so that scoring needs no suite
 common.json     the briefings and topologies that tasks refer to by number, each once
 episodes/       one transcript for each episode, named by its task, language and repeat
+tools/          each set of tools that agents were offered, once, named by its digest
 results.json    the scores when the run last ended; derived, and never read back
 """
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, fields
-from functools import cache
+from dataclasses import dataclass, fields, replace
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +20,7 @@ from pydantic import TypeAdapter, ValidationError
 from nocbench.core.errors import InputError
 from nocbench.core.reading import read_json, read_json_lines, validation_error, write_atomically
 from nocbench.core.task import Task, as_mapping
+from nocbench.core.tools import Tool
 from nocbench.core.transcript import Transcript
 from nocbench.runs.settings import RunSettings, digest_of, slug
 
@@ -30,6 +32,7 @@ HEADER, TASKS, COMMON, EPISODES, RESULTS = (
     "episodes",
     "results.json",
 )
+TOOLS = "tools"
 
 T = TypeVar("T")
 _KEPT_ONCE = ("briefing", "shared")
@@ -48,6 +51,13 @@ class Header:
 
 def is_run(folder: Path) -> bool:
     return (folder / HEADER).is_file() or (folder / EPISODES).is_dir()
+
+
+def holds_run_data(folder: Path, path: Path) -> bool:
+    """Whether writing to the path could harm the run."""
+    folder, path = folder.resolve(), path.resolve()
+    own = (HEADER, TASKS, COMMON, EPISODES, TOOLS, RESULTS)
+    return path == folder or any(path.is_relative_to(folder / name) for name in own)
 
 
 def write_header(folder: Path, header: Header) -> None:
@@ -119,9 +129,9 @@ def episode_name(task: str, lang: str, repeat: int) -> str:
     return f"{slug(task)}-{slug(lang)}-{repeat}-{digest_of((task, lang))}.json"
 
 
-def write_episode(folder: Path, transcript: Transcript) -> None:
+def write_episode(folder: Path, transcript: Transcript, tools: str) -> None:
     name = episode_name(transcript.task, transcript.lang, transcript.repeat)
-    write_atomically(f"{folder}/{EPISODES}/{name}", _dumps(transcript.to_json()) + "\n")
+    write_atomically(f"{folder}/{EPISODES}/{name}", _dumps(transcript.to_json() | {"tools": tools}) + "\n")
 
 
 def read_episode(folder: Path, task: Task, repeat: int) -> Transcript | None:
@@ -130,7 +140,9 @@ def read_episode(folder: Path, task: Task, repeat: int) -> Transcript | None:
     if not path.exists():
         return None
     try:
-        transcript = _validated(Transcript, read_json(path))
+        data = read_json(path)
+        tools = data.get("tools") if isinstance(data, dict) else None
+        transcript = _validated(Transcript, data | {"tools": ()} if isinstance(tools, str) else data)
         if (transcript.task, transcript.lang, transcript.repeat) != (task.id, task.lang, repeat):
             raise InputError(
                 f"it holds another episode than repeat {repeat} of task {task.id}", place="field task"
@@ -138,7 +150,24 @@ def read_episode(folder: Path, task: Task, repeat: int) -> Transcript | None:
     except InputError as error:
         cure = "Restore the file, or delete it and resume the run, which repeats only this episode."
         raise _damaged(error, path, cure) from None
-    return transcript
+    return replace(transcript, tools=_read_tools(folder, slug(tools))) if isinstance(tools, str) else transcript
+
+
+def write_tools(folder: Path, tools: Sequence[Tool]) -> str:
+    text = _dumps([as_mapping(tool) for tool in tools]) + "\n"
+    name = digest_of([text])
+    write_atomically(folder / TOOLS / f"{name}.json", text)
+    return name
+
+
+@lru_cache(maxsize=64)
+def _read_tools(folder: Path, name: str) -> tuple[Tool, ...]:
+    path = folder / TOOLS / f"{name}.json"
+    try:
+        data = read_json(path)
+        return tuple(_validated(Tool, tool) for tool in (data if isinstance(data, list) else [None]))
+    except InputError as error:
+        raise _damaged(error, path, "Restore the file; any run of the same suite has the same one.") from None
 
 
 def stored_episodes(folder: Path) -> Iterator[Path]:

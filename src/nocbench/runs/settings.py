@@ -28,7 +28,6 @@ class SuiteRecord:
 
     @classmethod
     def of(cls, suite: Suite) -> Self:
-        templates = sorted({suite.kind_of(task).template(task) for task in suite.tasks})
         return cls(
             suite.name,
             suite.version,
@@ -37,7 +36,7 @@ class SuiteRecord:
             suite.options,
             len(suite.tasks),
             digest_of(f"{task.id}\n{task.lang}" for task in suite.tasks),
-            digest_of(templates),
+            default_prompts(suite.kind_of(task).template(task) for task in suite.tasks),
         )
 
 
@@ -85,6 +84,10 @@ class RunSettings:
         """The same for the same command, and another as soon as a setting differs."""
         digest = digest_of([json.dumps(self.to_json(), sort_keys=True)])
         return f"{slug(self.suite.name)}-{slug(self.agent.name)}-{digest[:6]}"
+
+
+def default_prompts(templates: Iterable[str]) -> str:
+    return digest_of(sorted(set(templates)))
 
 
 def digest_of(texts: Iterable[str]) -> str:

@@ -19,6 +19,7 @@ from nocbench.core.reading import read_json, write_atomically
 from nocbench.core.result import Result
 from nocbench.core.suite import Suite, select_tasks
 from nocbench.core.task import Task
+from nocbench.core.tools import Tool
 from nocbench.core.transcript import Status, Transcript
 from nocbench.runs import files
 from nocbench.runs.settings import RunSettings
@@ -108,6 +109,7 @@ class RunWriter:
         # The system frees the lock when its process dies, so a killed run leaves nothing to clear.
         self._folder_lock = FileLock(self.folder / _LOCK, thread_local=False)
         self._thread_lock = threading.Lock()
+        self._stored_tools: list[tuple[tuple[Tool, ...], str]] = []
 
     def __enter__(self) -> Self:
         self._check_folder()
@@ -145,7 +147,7 @@ class RunWriter:
             if not 0 <= repeat < self._settings.repeats or self.is_finished(task, repeat):
                 raise NocbenchError(f"The run has no place left for repeat {repeat} of task {task.id}.")
             try:
-                files.write_episode(self.folder, transcript)
+                files.write_episode(self.folder, transcript, self._tools_name(transcript.tools))
             except NocbenchError as error:
                 raise NocbenchError(
                     f"{error} The finished episodes are kept; the same command resumes."
@@ -157,6 +159,13 @@ class RunWriter:
         write_atomically(self.folder / files.RESULTS, summary.json_pieces())
         return summary
 
+    def _tools_name(self, tools: tuple[Tool, ...]) -> str:
+        for stored, name in self._stored_tools:
+            if stored == tools:
+                return name
+        self._stored_tools.append((tools, files.write_tools(self.folder, tools)))
+        return self._stored_tools[-1][1]
+
     def _check_folder(self) -> None:
         if not self.folder.exists() or files.is_run(self.folder):
             return
@@ -165,7 +174,7 @@ class RunWriter:
             raise InputError("this exists and is not a run", file=self.folder, cure=cure)
 
     def _begin(self) -> None:
-        kinds = {task.kind: self._suite.kind_of(task).scorer_version for task in self._suite.tasks}
+        kinds = {kind.name: kind.scorer_version for kind in self._suite.kinds}
         created = datetime.now(UTC).isoformat(timespec="seconds")
         if files.is_run(self.folder):
             stored = files.read_header(self.folder)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import re
 import secrets
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass
@@ -34,9 +35,10 @@ _INFERENCE: dict[str, tuple[str, type[ReplyReader] | None]] = {
     "/messages": ("anthropic", MessagesReader),
     "/messages/count_tokens": ("anthropic", None),
 }
-_PASSED_HEADERS = (
-    *("accept", "user-agent", "anthropic-version", "anthropic-beta", "openai-beta"),
-    *("originator", "session-id", "session_id", "x-codex-beta-features"),
+# Those that choose a version or a feature of the API. None that holds a credential or chooses an account.
+_PASSED_HEADER = re.compile(
+    r"accept|user-agent|originator|x-app|(session|thread)[-_]id|anthropic-(version|beta)|openai-beta"
+    r"|x-codex-.*|x-openai-(internal-codex-.*|subagent)"
 )
 
 
@@ -108,7 +110,7 @@ class Relay:
         self.tools_given |= all(tool.name in shown for tool in self._episode.tools)
         provider, reader = _INFERENCE[route]
         usage_added = reader is ChatReader and _ask_for_usage(body)
-        headers = {name: request.headers[name] for name in _PASSED_HEADERS if name in request.headers}
+        headers = {name: value for name, value in request.headers.items() if _PASSED_HEADER.fullmatch(name)}
         query = "?beta=true" if request.query_params.get("beta") == "true" else ""
         outgoing = ModelRequest(
             provider, route + query, headers, json.dumps(body).encode(), reader is not None

@@ -71,7 +71,7 @@ def play(programs, suite, source, script=lambda request: "hello", sandbox="none"
 )
 def test_the_ending_says_whose_doing_it_was(programs, one_task, sandbox, source, status, reason):
     transcript = play(programs, one_task, source, sandbox=sandbox)
-    assert (transcript.status, transcript.reason) == (status, reason)
+    assert (transcript.status, transcript.reason.partition(". If")[0]) == (status, reason)
     agent = load_run("run").settings.agent
     assert (agent.version, agent.settings["sandbox"], agent.trusted) == ("2.1.7", sandbox, sandbox == "none")
 

@@ -1,16 +1,18 @@
 """The real programs against a scripted model. `make harnesses` installs them and makes the closed network."""
 
 import os
+import re
 import socket
 
 import pytest
 
 import nocbench
+from nocbench.agents.harnesses.harness import Job
 from nocbench.core.transcript import Usage
 from nocbench.suites.load import load_suite
 from tests.support.lab import LONG_OUTPUT, PATH_ANSWER, RCA_ANSWER, long_output, write_lab
 from tests.support.model_server import ModelServer, Refuse, Say
-from tests.support.outside_programs import KEY, transcripts
+from tests.support.outside_programs import KEY, family_of, is_alive, transcripts, wait_for
 from tests.support.radio import CHAIN, small_release
 from tests.support.streaming_model import CACHED, REASONING, streaming
 
@@ -78,14 +80,6 @@ def test_a_radio_task_is_solved(agent, tmp_path):
     assert [turn.usage for turn in result.transcript.turns] == expected_usage(agent, 4)
 
 
-def test_a_90_kb_output_arrives_whole_too(agent, tmp_path):
-    output, seen = long_output(1850), []
-    suite = load_suite(write_lab(tmp_path / "long", output)).select(tasks=["1"])
-    with watched(script([READ_ALL], RCA_ANSWER), seen) as server:
-        transcripts(suite, agent, base_url=server.url)
-    assert output in seen[-1].results[0].replace("\\n", "\n")
-
-
 def test_a_refusal_that_the_harness_gives_up_on_is_an_error(agent, one_task):
     def respond(conversation):
         return Refuse(400, "the provider is confused") if conversation.results else Say(calls=[READ_ALL])
@@ -95,9 +89,32 @@ def test_a_refusal_that_the_harness_gives_up_on_is_an_error(agent, one_task):
     assert transcript.status == "error" and "the provider is confused" in transcript.reason
 
 
-@pytest.mark.parametrize("model", ["gpt-5.5", "claude-opus-4-6"])
-def test_a_well_known_model_name_still_gets_the_tools(agent, one_task, model):
-    with ModelServer(streaming(script([READ_ALL], RCA_ANSWER))) as server:
+@pytest.mark.parametrize("model", ["gpt-5.5", "gpt-6.2-sol", "claude-opus-4-6"])
+def test_a_model_that_the_harness_knows_gets_the_tools_and_90_kb_whole(agent, tmp_path, model):
+    output, seen = long_output(1850), []
+    suite = load_suite(write_lab(tmp_path / "long", output)).select(tasks=["1"])
+    with watched(script([READ_ALL], RCA_ANSWER), seen) as server:
         name = agent.replace("scripted", model)
-        [transcript] = transcripts(one_task, name, base_url=server.url, reasoning_effort="low")
-    assert (transcript.reason, transcript.answer, len(transcript.calls)) == ("", RCA_ANSWER, 1)
+        [transcript] = transcripts(suite, name, base_url=server.url, reasoning_effort="low")
+    assert (transcript.reason, transcript.answer) == ("", RCA_ANSWER)
+    assert len(output) > 90_000 and output in seen[-1].results[0].replace("\\n", "\n")
+
+
+def test_a_harness_that_is_never_given_its_tools_is_an_error(agent, one_task, monkeypatch):
+    monkeypatch.setattr(Job, "mcp_url", property(lambda job: f"{job.scratch.url}/nowhere"))
+    with ModelServer(streaming(lambda conversation: RCA_ANSWER)) as server:
+        [transcript] = transcripts(one_task, agent, base_url=server.url)
+    assert transcript.status == "error" and re.search("never gave the tools|could not start", transcript.reason)
+
+
+def test_a_harness_that_calls_for_ever_ends_at_the_limit_and_leaves_no_process(agent, one_task):
+    family = []
+
+    def respond(conversation):
+        family.extend(family_of(os.getpid()))
+        return Say(calls=[("list_commands", {"device": f"D{len(conversation.results)}"})])
+
+    with ModelServer(streaming(respond)) as server:
+        [transcript] = transcripts(one_task, agent, base_url=server.url, max_steps=2)
+    assert (transcript.status, len(transcript.calls)) == ("limit", 2)
+    wait_for(lambda: family and not any(map(is_alive, family)), 2)

@@ -84,6 +84,7 @@ class HarnessAgent(Agent):
             "sandbox": self._sandbox.name,
             "base_url": servers[0] if self._harness.provider or options.base_url else None,
             "reasoning_effort": options.reasoning_effort,
+            "max_tokens": options.max_tokens,
             "command": options.agent_command and redact(options.agent_command),
             "mount": [os.path.abspath(path) for path in options.mount or ()],
         }
@@ -115,10 +116,8 @@ class HarnessAgent(Agent):
         def prepare(scratch: Scratch) -> Launch:
             options = episode.options
             bare = render_prompt(episode.kind, episode.task, replace(options, skill=""))
-            effort = self._options.reasoning_effort
-            return harness.launch(
-                Job(program, scratch, relay.token, bare, episode.prompt, options.skill, effort)
-            )
+            job = Job(program, scratch, relay.token, bare, episode.prompt, options.skill, self._options)
+            return harness.launch(job)
 
         relay = Relay(episode, send, redact)
         finished = await self._run(prepare, relay, episode)
@@ -152,7 +151,8 @@ class HarnessAgent(Agent):
         failed = bool(finished.status or report.failure)
         cause = redact(_cause(finished, report)).replace(relay.token, "TOKEN")
         if failed and not relay.contacted:
-            raise OutageError(f"{program} could not start: {cause}")
+            hint = "" if self.trusted else ". If it lacks a file, add that with --mount."
+            raise OutageError(f"{program} could not start: {cause}{hint}")
         # A program of the user's has its tools from the start. A harness can exit 0 without them.
         if self._harness.provider and (report.tools_denied or not relay.tools_given):
             raise OutageError(
@@ -161,7 +161,7 @@ class HarnessAgent(Agent):
         if failed:
             episode.close(Status.NO_ANSWER, reason=f"{program} failed: {cause}")
             return None
-        return report.answer and redact(report.answer)
+        return redact(report.answer or "") if self.trusted else report.answer  # only then could it know a key
 
 
 def make_sandbox(options: AgentOptions, programs: Sequence[Path]) -> Sandbox:

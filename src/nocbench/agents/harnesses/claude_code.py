@@ -24,7 +24,7 @@ class ClaudeCode(Harness):
             *("--no-session-persistence", "--strict-mcp-config", "--mcp-config", str(servers)),
             *("--permission-mode", "dontAsk", "--allowedTools", _OUR_TOOLS),
             *("--disallowedTools", "WebSearch", "WebFetch"),
-            *(("--effort", job.reasoning_effort) if job.reasoning_effort else ()),
+            *(("--effort", job.options.reasoning_effort) if job.options.reasoning_effort else ()),
         ]
         environment = {
             "ANTHROPIC_BASE_URL": job.scratch.url,
@@ -37,6 +37,8 @@ class ClaudeCode(Harness):
             "MCP_CONNECTION_NONBLOCKING": "0",
             "API_TIMEOUT_MS": f"{PATIENCE_S}000",
         }
+        if job.options.max_tokens:
+            environment["CLAUDE_CODE_MAX_OUTPUT_TOKENS"] = str(job.options.max_tokens)
         return Launch(command, environment, job.prompt, files)
 
     def read(self, finished: Finished) -> Report:

@@ -36,9 +36,10 @@ wire_api = "responses"
 stream_idle_timeout_ms = {patience}000
 
 [mcp_servers.{server}]
-url = "{url}/mcp"
+url = "{mcp_url}"
 bearer_token_env_var = "NOCBENCH_TOKEN"
 required = true
+omit_tools_from = ["deferred", "code_mode"]  # else known models find them only by a search or a script
 startup_timeout_sec = 120
 tool_timeout_sec = {patience}
 default_tools_approval_mode = "approve"  # else it denies every tool that is not marked read-only
@@ -48,16 +49,17 @@ default_tools_approval_mode = "approve"  # else it denies every tool that is not
 class Codex(Harness):
     prefix, program, provider = "codex", "codex", "openai"
     install = "npm install -g @openai/codex"
+    options = ("reasoning_effort",)
 
     def launch(self, job: Job) -> Launch:
         home = job.scratch.home / ".codex"
-        effort = (
-            f"model_reasoning_effort = {json.dumps(job.reasoning_effort)}" if job.reasoning_effort else ""
-        )
+        level = job.options.reasoning_effort
+        effort = f"model_reasoning_effort = {json.dumps(level)}" if level else ""
         config = _CONFIG.format(
             model=json.dumps(self.model),
             effort=effort,
             url=job.scratch.url,
+            mcp_url=job.mcp_url,
             server=SERVER_NAME,
             whole=MAX_ANSWER_CHARS,
             patience=PATIENCE_S,

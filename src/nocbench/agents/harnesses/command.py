@@ -39,6 +39,7 @@ class Command(Harness):
             "OPENAI_API_KEY": job.token,
             "ANTHROPIC_BASE_URL": job.scratch.url,
             "ANTHROPIC_API_KEY": job.token,
+            "ANTHROPIC_AUTH_TOKEN": job.token,  # without a sandbox the user's own would be inherited
         }
         files = {servers: job.mcp_config}
         return Launch(

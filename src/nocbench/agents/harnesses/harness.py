@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from nocbench.agents.base import AgentOptions
 from nocbench.sandbox.base import Launch, Scratch
 from nocbench.sandbox.process import Finished
 from nocbench.transports.mcp import SERVER_NAME
@@ -26,7 +27,7 @@ class Job:
     """Without the skill."""
     prompt_with_skill: str
     skill: str
-    reasoning_effort: str | None
+    options: AgentOptions
 
     @property
     def mcp_url(self) -> str:
@@ -60,7 +61,7 @@ class Harness(ABC):
     install: str
     """The command that installs it."""
 
-    options: tuple[str, ...] = ("reasoning_effort",)
+    options: tuple[str, ...] = ("reasoning_effort", "max_tokens")
     """The fields of AgentOptions that it takes beside the common ones."""
     files: Sequence[Path] = ()
     """What it needs to read, beside its program."""

@@ -31,10 +31,11 @@ class Hermes(Harness):
                 "base_url": f"{job.scratch.url}/v1",
                 "api_key": job.token,
                 "context_length": _CONTEXT_TOKENS,
+                "max_tokens": job.options.max_tokens,
             },
             "mcp_servers": {SERVER_NAME: server},
             "mcp_discovery_timeout": 120,
-            "agent": {"reasoning_effort": job.reasoning_effort or ""},
+            "agent": {"reasoning_effort": job.options.reasoning_effort or ""},
             "display": {"show_reasoning": False},
             "security": {"tirith_enabled": False},  # a scanner that it would try to download
             "model_catalog": {"enabled": False},

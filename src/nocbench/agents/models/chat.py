@@ -50,8 +50,7 @@ class ChatWire(Wire):
         }
 
     def tool(self, tool: Tool) -> Json:
-        function = {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
-        return {"type": "function", "function": function}
+        return tool.as_function()
 
     def read(self, reply: dict[str, Any]) -> ModelReply:
         choice = reply["choices"][0]

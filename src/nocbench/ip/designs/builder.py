@@ -213,7 +213,8 @@ class Builder:
         for link in self.network.links:
             if link.spare:
                 self.note(
-                    f"The link {link.a} {link.a_port} to {link.b} {link.b_port} is a spare and stays shut down."
+                    f"The link {link.a} {link.a_port} to {link.b} {link.b_port} is a spare and stays shut "
+                    "down."
                 )
         add_clutter(self.network, self.rng, self.block().block)
         return self.network

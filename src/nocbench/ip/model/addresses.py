@@ -104,19 +104,10 @@ DEFAULT_ROUTE = Prefix(0, 0)
 
 @dataclass(frozen=True)
 class AsText:
-    """Tells pydantic that a value is written as text in a user's file."""
+    """How a value is written as text in a network file."""
 
     parse: Callable[[str], Any]
     format: Callable[[Any], str]
-
-    def __get_pydantic_core_schema__(self, source: Any, handler: Any) -> Any:
-        from pydantic_core import core_schema
-
-        return core_schema.no_info_after_validator_function(
-            self.parse,
-            core_schema.str_schema(),
-            serialization=core_schema.plain_serializer_function_ser_schema(self.format),
-        )
 
 
 Address = Annotated[int, AsText(parse_address, format_address)]

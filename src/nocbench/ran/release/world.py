@@ -13,7 +13,7 @@ from nocbench.ran.blueprints.sampler import draw_kpis
 from nocbench.ran.blueprints.schema import Blueprint
 from nocbench.ran.intents import letters
 from nocbench.ran.release.stated import stated_kpis, words_for
-from nocbench.ran.tables import page, table, wobble
+from nocbench.ran.tables import page, serial, table, wobble
 from nocbench.ran.toolbox import RELEASE_TOOLS, CallError, answer_call, window_hours
 
 _ON_THE_MAP = re.compile(r"rsrp|rsrq|sinr|coverage|dominance|beam|bfr|nlos|blockage|distan|^ta(_|$)|^ho_fail")
@@ -95,7 +95,7 @@ class ReleaseWorld:
         return f"Ticket {self._number('TT')} opened."
 
     def _number(self, prefix: str) -> str:
-        return f"{prefix}-{round(55_000 + 44_000 * wobble(self._id, prefix))}"
+        return serial(prefix, self._id)
 
     @property
     def _users(self) -> float:

@@ -150,7 +150,8 @@ class Campus:
                     interface.acl_in = configure.acl(core, 3000 + lan.vlan, "GUEST-IN", rules)
         plan = "; ".join(f"{lan.name} VLAN {lan.vlan}, {lan.subnet}" for lan in self._switched)
         self.builder.note(
-            f"The cores are the VRRP gateways of these VLANs, each master where it is the spanning-tree root: {plan}."
+            "The cores are the VRRP gateways of these VLANs, each master where it is the spanning-tree "
+            f"root: {plan}."
         )
         self.builder.note(
             "Guests may reach the Internet and nothing inside. Other head-office VLANs reach each other."
@@ -171,6 +172,7 @@ class Campus:
         )
         builder.host(switch, self.annex, f"{self.annex.name}PC")
         builder.note(
-            f"The head office runs OSPF, with the cores in area 0. {switch.name} routes for {self.annex.name} "
-            f"({self.annex.subnet}) and has one authenticated link, to {core.name}, in area {area}."
+            f"The head office runs OSPF, with the cores in area 0. {switch.name} routes for "
+            f"{self.annex.name} ({self.annex.subnet}) and has one authenticated link, to {core.name}, in "
+            f"area {area}."
         )

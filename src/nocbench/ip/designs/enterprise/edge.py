@@ -37,9 +37,9 @@ class Edge:
         for firewall in self.firewalls:
             self._write_policy(firewall, branches)
         builder.note(
-            "Staff and guests may use any service on the Internet except Telnet; internal servers may not go out. "
-            f"Staff and branches may reach the DMZ ({self.dmz.subnet}) by ping, HTTP and HTTPS. The Internet may "
-            "reach only the web server, by HTTPS. The DMZ may open nothing towards the inside."
+            "Staff and guests may use any service on the Internet except Telnet; internal servers may not "
+            f"go out. Staff and branches may reach the DMZ ({self.dmz.subnet}) by ping, HTTP and HTTPS. The "
+            "Internet may reach only the web server, by HTTPS. The DMZ may open nothing towards the inside."
         )
 
     def _link_to_firewalls(self, device: Device, zone: str, key: str = "") -> None:
@@ -63,8 +63,9 @@ class Edge:
         for core in self.campus.cores:
             self._link_to_firewalls(core, "trust", key)
         builder.note(
-            f"{names(self.firewalls)} are a hot-standby pair that shares the load: both forward, OSPF spreads "
-            "traffic over them in each direction, and they share one policy and mirror their sessions."
+            f"{names(self.firewalls)} are a hot-standby pair that shares the load: both forward, OSPF "
+            "spreads traffic over them in each direction, and they share one policy and mirror their "
+            "sessions."
         )
 
     def _add_dmz(self) -> None:

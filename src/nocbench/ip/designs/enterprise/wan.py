@@ -35,9 +35,9 @@ class Wan:
         self._backbone_link(*self._cores)
         configure.ibgp(self._cores[0], self._cores[1], Family.VPNV4, client=False)
         builder.note(
-            f"The provider (AS {self._asn}) runs level-2 IS-IS with wide metrics, and LDP, on every backbone link. "
-            f"{names(self._cores)} reflect VPNv4 routes and peer with each other: the first has the head office's PE "
-            "as its client, the second every branch's PE."
+            f"The provider (AS {self._asn}) runs level-2 IS-IS with wide metrics, and LDP, on every "
+            f"backbone link. {names(self._cores)} reflect VPNv4 routes and peer with each other: the first "
+            "has the head office's PE as its client, the second every branch's PE."
         )
         self._add_hub(shared)
         for number in range(2 * builder.size):
@@ -100,11 +100,12 @@ class Wan:
         ce.prefix_lists[policy][0].max_length = 24
         ce.ospf[0].redistribute.append(Redistribution("bgp", policy=policy))
         builder.note(
-            f"The VPN is hub and spoke. {pe.name} imports the branches' routes (target {self._spoke_target}) into "
-            f"{to_spokes} and passes them by eBGP to {ce.name} (AS {self._customer_asn}), which is in OSPF area {area} "
-            f"and redistributes them. Into {to_hub} (target {self._hub_target}) it announces, through a prefix list, "
-            f"the staff, server and DMZ subnets and the summary {summary}, which it holds as a null route. So traffic "
-            "between branches turns round at the head office. Branches have no Internet access."
+            f"The VPN is hub and spoke. {pe.name} imports the branches' routes (target "
+            f"{self._spoke_target}) into {to_spokes} and passes them by eBGP to {ce.name} (AS "
+            f"{self._customer_asn}), which is in OSPF area {area} and redistributes them. Into {to_hub} "
+            f"(target {self._hub_target}) it announces, through a prefix list, the staff, server and DMZ "
+            f"subnets and the summary {summary}, which it holds as a null route. So traffic between "
+            "branches turns round at the head office. Branches have no Internet access."
         )
 
     def _add_branch(self, number: int) -> None:
@@ -161,6 +162,6 @@ class Wan:
             configure.static_route(pe, lan.subnet, outer[1], vrf=self._vpn)
         configure.bgp_table(pe, self._vpn).redistribute.append(Redistribution("static"))
         return (
-            f"{switch.name} is their gateway. It, {ce.name} and the PE use static routes both ways, and the PE "
-            "redistributes its own into BGP."
+            f"{switch.name} is their gateway. It, {ce.name} and the PE use static routes both ways, and the "
+            "PE redistributes its own into BGP."
         )

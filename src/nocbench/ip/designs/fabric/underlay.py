@@ -84,8 +84,8 @@ class Underlay:
                     configure.ibgp(spine, leaf, Family.EVPN, client=True)
         builder.note(
             f"In {centre.site}, every leaf and border leaf has a link in OSPF area {centre.area} to each of "
-            f"{names(centre.spines)}, and is an EVPN reflector client of both. The exception is {single.name}, "
-            "which has one live uplink and peers with that spine alone."
+            f"{names(centre.spines)}, and is an EVPN reflector client of both. The exception is "
+            f"{single.name}, which has one live uplink and peers with that spine alone."
         )
 
     def _interconnect(self) -> None:
@@ -99,7 +99,8 @@ class Underlay:
             for far in second.spines:
                 configure.ibgp(near, far, Family.EVPN, client=False)
         self.builder.note(
-            "The border leaves join the two data centres by two authenticated links in area 0. The fabric is one "
-            f"AS, {self.asn}; the spines of one centre peer with those of the other. BGP runs between the first "
-            f"loopbacks and VXLAN between the second. Fabric links have an MTU of {self._mtu}."
+            "The border leaves join the two data centres by two authenticated links in area 0. The fabric "
+            f"is one AS, {self.asn}; the spines of one centre peer with those of the other. BGP runs "
+            "between the first loopbacks and VXLAN between the second. Fabric links have an MTU of "
+            f"{self._mtu}."
         )

@@ -50,10 +50,10 @@ class _Fabric:
             f"{tenant.name} has {tenant.block} and layer-3 VNI {tenant.vni}" for tenant in self.tenants
         )
         self.builder.note(
-            f"Each tenant is a VRF, whose servers all reach each other: {plan}. Leaves are distributed gateways, "
-            "which share a tenant's gateway MAC address and advertise a host route for each server. "
-            f"{self.front.name} and {self.tools.name} also advertise their subnets, through prefix lists; "
-            f"{self.back.name} is reached by host routes alone."
+            f"Each tenant is a VRF, whose servers all reach each other: {plan}. Leaves are distributed "
+            "gateways, which share a tenant's gateway MAC address and advertise a host route for each "
+            f"server. {self.front.name} and {self.tools.name} also advertise their subnets, through prefix "
+            f"lists; {self.back.name} is reached by host routes alone."
         )
 
     def _stretch(self) -> Lan:
@@ -98,10 +98,10 @@ class _Fabric:
                 firewall, "_to_".join(zones), zones, sources, [target.block], services, permit=bool(services)
             )
         builder.note(
-            f"Traffic between tenants crosses {firewall.name}, which has one zone and one link to {border.name} for "
-            f"each. Both use static routes to the tenants' blocks, and the border leaf redistributes its own into EVPN. "
-            f"{front.name} may reach {back.name} by ping and HTTPS, and {tools.name} may reach {front.name} by ping "
-            "and SSH. Nothing else passes between tenants."
+            f"Traffic between tenants crosses {firewall.name}, which has one zone and one link to "
+            f"{border.name} for each. Both use static routes to the tenants' blocks, and the border leaf "
+            f"redistributes its own into EVPN. {front.name} may reach {back.name} by ping and HTTPS, and "
+            f"{tools.name} may reach {front.name} by ping and SSH. Nothing else passes between tenants."
         )
 
     def _add_way_out(self, centre: Centre) -> list[Lan]:
@@ -119,8 +119,9 @@ class _Fabric:
             for lan in offices:
                 configure.static_route(border, lan.subnet, outer, lan.name, front.name)
         builder.note(
-            f"Outside users ({offices[0].subnet}, {offices[1].subnet}) reach {front.name} and no other tenant, through "
-            f"{router.name}. It shares the load over {names(centre.borders)}, with static routes both ways."
+            f"Outside users ({offices[0].subnet}, {offices[1].subnet}) reach {front.name} and no other "
+            f"tenant, through {router.name}. It shares the load over {names(centre.borders)}, with static "
+            "routes both ways."
         )
         return offices
 

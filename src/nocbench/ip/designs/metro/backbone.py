@@ -43,14 +43,14 @@ class Backbone:
         configure.ibgp(self.cores[0], self.cores[1], Family.IPV4, client=False)
         configure.ibgp(self.cores[0], self.cores[1], Family.VPNV4, client=False, srv6=True)
         builder.note(
-            f"AS {self.asn} runs IS-IS with wide metrics for IPv4 and IPv6, and LDP, on every backbone link, with an "
-            f"MTU of {self._mtu}. The core is level 2 and authenticated. Each ring is a level-1 area, into which its two "
-            "aggregation routers leak level-2 routes."
+            f"AS {self.asn} runs IS-IS with wide metrics for IPv4 and IPv6, and LDP, on every backbone "
+            f"link, with an MTU of {self._mtu}. The core is level 2 and authenticated. Each ring is a "
+            "level-1 area, into which its two aggregation routers leak level-2 routes."
         )
         builder.note(
-            f"{names(self.cores)} are route reflectors that peer with each other, and every other router is a client "
-            "of one of them. Sessions between IPv4 loopbacks carry Internet routes; those between IPv6 loopbacks "
-            "carry VPNv4 routes with their SRv6 SIDs."
+            f"{names(self.cores)} are route reflectors that peer with each other, and every other router is "
+            "a client of one of them. Sessions between IPv4 loopbacks carry Internet routes; those between "
+            "IPv6 loopbacks carry VPNv4 routes with their SRv6 SIDs."
         )
         self.rings = [self._add_ring(place) for place in range(2 * builder.size)]
         self.spur = self._add_spur(rng.choice(self.rings[0].pes))
@@ -97,7 +97,8 @@ class Backbone:
         for near, far in pairwise(in_order):
             self._link(near, far, Level.ONE, key)
         builder.note(
-            f"The ring of area 49.{area:04} runs through {names(in_order)}. Its reflector is {reflector.name}."
+            f"The ring of area 49.{area:04} runs through {names(in_order)}. Its reflector is "
+            f"{reflector.name}."
         )
         return Ring(reflector, aggregators, pes)
 
@@ -110,7 +111,8 @@ class Backbone:
         self._link(builder.rng.choice(ring.aggregators), spur, Level.ONE, spare=True)
         configure.ibgp(ring.reflector, spur, Family.IPV4, client=True)
         builder.note(
-            f"{spur.name} belongs to the level-1 area of {parent.site}, with one live link, to {parent.name}, and runs IPv4 only."
+            f"{spur.name} belongs to the level-1 area of {parent.site}, with one live link, to "
+            f"{parent.name}, and runs IPv4 only."
         )
         return spur
 

@@ -80,8 +80,8 @@ class Layer3Vpn:
         configure.static_route(pe, lan.subnet, outer, vrf=self.name)
         configure.bgp_table(pe, self.name).redistribute.append(Redistribution("static"))
         self.builder.note(
-            f"{self.name}'s site {lan.subnet} is behind {ce.name}. It and {pe.name} use static routes, and the PE "
-            "redistributes its own into BGP."
+            f"{self.name}'s site {lan.subnet} is behind {ce.name}. It and {pe.name} use static routes, and "
+            "the PE redistributes its own into BGP."
         )
 
     def add_bgp_site(self, ring: Ring, pe: Device) -> None:
@@ -96,8 +96,8 @@ class Layer3Vpn:
         )
         configure.bgp_table(ce).networks.append(lan.subnet)
         self.builder.note(
-            f"{self.name}'s site {lan.subnet} is behind {ce.name}, which announces it by eBGP to {pe.name}; the PE "
-            "filters what it hears through a prefix list."
+            f"{self.name}'s site {lan.subnet} is behind {ce.name}, which announces it by eBGP to {pe.name}; "
+            "the PE filters what it hears through a prefix list."
         )
 
     def finish(self) -> None:
@@ -108,8 +108,8 @@ class Layer3Vpn:
                     head, tail, self._color, far_ring.aggregators if ring is far_ring else self.backbone.cores
                 )
             how = (
-                f"SRv6 policies of colour {self._color}, with no best-effort fallback. A segment list holds the End "
-                "SID of one transit router and then that of the far PE"
+                f"SRv6 policies of colour {self._color}, with no best-effort fallback. A segment list holds "
+                "the End SID of one transit router and then that of the far PE"
             )
         self.builder.note(
             f"The layer-3 VPN {self.name} (target {self.backbone.asn}:{self._number}) joins sites on "

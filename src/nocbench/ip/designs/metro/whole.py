@@ -73,8 +73,8 @@ def _add_subscribers(builder: Builder, backbone: Backbone) -> list[Lan]:
         builder.host(pe, lans[-1], "Home")
         configure.bgp_table(pe).networks.append(lans[-1].subnet)
     builder.note(
-        f"Internet subscribers have subnets of {block.block}, which their PEs announce in BGP. Every backbone router "
-        "holds the Internet routes and forwards by them."
+        f"Internet subscribers have subnets of {block.block}, which their PEs announce in BGP. Every "
+        "backbone router holds the Internet routes and forwards by them."
     )
     return lans
 
@@ -99,7 +99,7 @@ def _add_peers(builder: Builder, backbone: Backbone, subscribers: list[Lan]) -> 
         )
     _announce_as_self(border)
     builder.note(
-        f"{border.name} announces only the subscribers' subnets to its peers, through a prefix list, and passes their "
-        "routes inward with itself as the next hop."
+        f"{border.name} announces only the subscribers' subnets to its peers, through a prefix list, and "
+        "passes their routes inward with itself as the next hop."
     )
     return sites

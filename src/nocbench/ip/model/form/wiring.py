@@ -40,7 +40,10 @@ def read_links(devices: Mapping[str, Device], value: Any) -> list[Link]:
     cabled: dict[tuple[str, str], Link] = {}
     for place, entry in enumerate(as_list(value)):
         link = under(place, _read_link, devices, entry)
-        for end in ((link.a, link.a_port), (link.b, link.b_port)):
+        ends = (link.a, link.a_port), (link.b, link.b_port)
+        if ends[0] == ends[1]:
+            raise MistakeError("a port is cabled to itself", "End the link on another port.", place)
+        for end in ends:
             if end in cabled:
                 problem = f"{':'.join(end)} is already cabled, in `{_ends(cabled[end])}`"
                 raise MistakeError(problem, "Use a free port, or remove one of the links.", place)

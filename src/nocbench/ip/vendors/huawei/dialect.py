@@ -138,4 +138,6 @@ def _prompt(node: Node, usual: str) -> str:
     return firewall.prompt_prefix(node) + usual
 
 
-DIALECT = Dialect(_RENDERERS, configuration, has=_has, prompt=_prompt)
+DIALECT = Dialect(
+    _RENDERERS, configuration, "nocbench.ip.vendors.huawei.views.language:LANGUAGE", has=_has, prompt=_prompt
+)

@@ -47,25 +47,29 @@ def switches(device: Device) -> Iterator[Section]:
     yield system(bool(device.vtep or device.bridge_domains) and "evpn-overlay enable")
 
 
+def _server_word(device: Device, protocol: str) -> str:
+    return f"{protocol} server" if device.platform == CE else f"{protocol}-server"
+
+
+def server_head(device: Device, protocol: str) -> str:
+    """The line that opens the one template of `radius` or of `hwtacacs`."""
+    kind = "group" if protocol == "radius" and is_vrp8(device) else "template"
+    return f"{_server_word(device, protocol)} {kind} {protocol.removeprefix('hw')}"
+
+
 def authentication_servers(device: Device) -> Iterator[Section]:
     management = device.management
-    key = management.aaa_secret and f"shared-key cipher {_cipher(management.aaa_secret)}"
-    joint = " " if device.platform == CE else "-"
-    if management.radius_servers:
-        word = f"radius{joint}server"
-        servers = [f"{word} authentication {ip(server)} 1812" for server in management.radius_servers]
-        head = f"{word} {'group' if is_vrp8(device) else 'template'} radius"
-        yield Section("radius-template", view(head, [key and f"{word} {key}", *servers]))
-    if management.tacacs_servers:
-        word = f"hwtacacs{joint}server"
-        servers = [
-            f"{word} {service} {ip(server)}{' secondary' if at else ''}"
-            for service in ("authentication", "authorization", "accounting")
-            for at, server in enumerate(management.tacacs_servers)
-        ]
-        yield Section(
-            "hwtacacs-template", view(f"{word} template tacacs", [*servers, key and f"{word} {key}"])
-        )
+    key = kept(management.aaa_secret and f"shared-key cipher {_cipher(management.aaa_secret)}")
+    radius = [f"authentication {ip(server)} 1812" for server in management.radius_servers]
+    tacacs = [
+        f"{service} {ip(server)}{' secondary' if at else ''}"
+        for service in ("authentication", "authorization", "accounting")
+        for at, server in enumerate(management.tacacs_servers)
+    ]
+    for protocol, servers in (("radius", radius), ("hwtacacs", tacacs)):
+        if servers:
+            body = (f"{_server_word(device, protocol)} {line}" for line in (*servers, *key))
+            yield Section(f"{protocol}-template", view(server_head(device, protocol), body))
 
 
 def aaa(device: Device) -> Iterator[Section]:

@@ -1,0 +1,43 @@
+"""`nocbench export`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nocbench.cli import options as shared
+from nocbench.cli.output import note, warn
+from nocbench.integrations.export import export
+from nocbench.runs.settings import default_prompts
+from nocbench.runs.store import load_run
+from nocbench.suites.kinds import kind_named
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")],
+    form: Annotated[
+        str,
+        typer.Option(
+            "--format",
+            metavar="FORMAT",
+            help="chat: conversations for fine-tuning. atif: a folder of trajectories. "
+            "csv: a row for each episode. submission: the troubleshooting challenge's answers file.",
+        ),
+    ],
+    out: Annotated[Path, typer.Option(metavar="PATH", help="The file to write; for atif, the folder.")],
+    solved: Annotated[bool, typer.Option("--solved", help="Only episodes solved with no unsafe attempt.")] = False,
+    encoder: shared.EncoderOption = None,
+    task: shared.TaskOption = None,
+    kind: shared.KindOption = None,
+    lang: shared.LangOption = None,
+    limit: shared.LimitOption = None,
+) -> None:
+    """Write a stored run in another tool's format."""
+    run = load_run(folder)
+    if form in ("chat", "atif") and not run.settings.episode.template:
+        current = default_prompts(kind_named(each.kind).template(each) for each in run.tasks)
+        if current != run.settings.suite.default_prompts:
+            warn(f"the default prompt has changed since nocbench {run.header.nocbench}; the export has today's.")
+    part = run.select(tasks=task or (), kind=kind, lang=lang, limit=limit)
+    written = export(part, form, out, solved=solved, encoder=encoder)
+    note(f"Episodes written to {out}: {written:,} of {len(part.tasks) * run.settings.repeats:,}")

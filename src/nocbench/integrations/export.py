@@ -1,0 +1,117 @@
+"""A stored run in other tools' formats."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from nocbench.analysis.summary import episode_json
+from nocbench.core.errors import InputError
+from nocbench.core.reading import write_atomically
+from nocbench.core.result import COMMON_METRICS, Result
+from nocbench.core.transcript import Status
+from nocbench.integrations import conversations
+from nocbench.ip.answers.lines import answer_lines
+from nocbench.runs.files import episode_name, holds_run_data
+from nocbench.runs.store import Run
+from nocbench.suites.answers import submission_id
+from nocbench.suites.kinds import kind_named
+
+_STARTS_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_COLUMNS = ("agent", "task", "kind", "lang", "repeat", "twin_of", "status", "reason", "failure")
+_BYTE_ORDER_MARK = "\ufeff"  # without it Excel reads UTF-8 as the local code page
+
+
+def export(run: Run, form: str, out: Path, *, solved: bool = False, encoder: str | None = None) -> int:
+    if form not in FORMATS:
+        raise InputError(f"there is no format {form!r}", cure=f"Choose from: {', '.join(FORMATS)}.")
+    if holds_run_data(run.folder, out):
+        raise InputError("this belongs to the run itself", file=out, cure="Give another place with --out.")
+    if out.exists() and out.is_dir() != (form == "atif"):
+        needed = "a folder" if form == "atif" else "a file"
+        raise InputError(f"the format {form} is written to {needed}", file=out, cure=f"Name {needed} with --out.")
+    results = (result for result in run.results(encoder) if not solved or is_solved(result))
+    if form == "chat":
+        results = (result for result in results if result.status is Status.ANSWERED)
+    elif form == "submission":
+        results = (result for result in results if result.transcript.repeat == 0)
+    if (first := next(results, None)) is None:
+        problem = f"the run has no {'solved' if solved else 'answered' if form == 'chat' else 'stored'} episode"
+        raise InputError(problem, file=run.folder, cure="There is nothing to export.")
+    written = 0
+
+    def counted() -> Iterator[Result]:
+        nonlocal written
+        for result in chain([first], results):
+            written += 1
+            yield result
+
+    FORMATS[form](run, counted(), out)
+    return written
+
+
+def is_solved(result: Result) -> bool:
+    name = kind_named(result.task.kind).leading_metric(result.metrics)
+    return name is not None and result.metrics[name] == 1 and not result.metrics.get("unsafe_attempts")
+
+
+def _chat(run: Run, results: Iterable[Result], out: Path) -> None:
+    write_atomically(out, (_json(conversations.chat(result, run.settings)) for result in results))
+
+
+def _atif(run: Run, results: Iterable[Result], out: Path) -> None:
+    for result in results:
+        path = out / episode_name(result.task.id, result.task.lang, result.transcript.repeat)
+        write_atomically(path, _json(conversations.atif(result, run.settings, path.stem)))
+
+
+def _table(run: Run, results: Iterable[Result], out: Path) -> None:
+    kinds = [kind_named(name) for name in dict.fromkeys(task.kind for task in run.tasks)]
+    metrics = [*dict.fromkeys(name for kind in kinds for name in kind.metrics), *COMMON_METRICS]
+
+    def cells(result: Result) -> list[object]:
+        record = episode_json(run.settings.agent.name, result)
+        return [*map(record.get, _COLUMNS), *map(result.metrics.get, metrics), result.transcript.answer]
+
+    rows = chain([[*_COLUMNS, *metrics, "answer"]], map(cells, results))
+    write_atomically(out, chain([_BYTE_ORDER_MARK], map(_csv_line, rows)))
+
+
+def _submission(run: Run, results: Iterable[Result], out: Path) -> None:
+    """The challenge wants a row for every task, and an answer's lines joined by a literal backslash and n."""
+    if other := {task.kind for task in run.tasks} - {"rca", "path"}:
+        cure = "Select rca or path tasks with --kind, or use --format csv."
+        raise InputError(f"a submission cannot hold {min(other)} tasks", file=run.folder, cure=cure)
+    answers = {result.task.key: "\\n".join(answer_lines(result.transcript.answer).lines) for result in results}
+    rows = ([submission_id(task), "", answers.get(task.key, "")] for task in run.tasks)
+    write_atomically(out, map(_csv_line, chain([["ID", "Track A", "Track B"]], rows)))
+
+
+def _csv_line(cells: Sequence[object]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_as_text, cells))
+    return line.getvalue()
+
+
+def _as_text(cell: object) -> object:
+    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
+    if not isinstance(cell, str):
+        return cell
+    text = cell.replace("\0", "\\x00")
+    return f"'{text}" if text.lstrip().startswith(_STARTS_A_FORMULA) else text
+
+
+def _json(record: dict[str, Any]) -> str:
+    """Half of a surrogate pair, which strict readers refuse even when escaped, becomes a question mark."""
+    return json.dumps(record, ensure_ascii=False).encode("utf-8", "replace").decode() + "\n"
+
+
+FORMATS: dict[str, Callable[[Run, Iterable[Result], Path], None]] = {
+    "atif": _atif,
+    "chat": _chat,
+    "csv": _table,
+    "submission": _submission,
+}

@@ -1,0 +1,54 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.model_server import ModelServer, Say
+from tests.support.small_suite import COMMAND, DEVICE, answer_to, nocbench_json, number_in, write_suite
+
+pytest.importorskip("inspect_ai")
+
+LOOK = ("run_command", {"device": DEVICE, "command": COMMAND})
+
+
+def troubleshoot(request):
+    """Right, wrong, careless with its calls, and never done."""
+    number = number_in(request.prompt)
+    if request.turn == 0 or number == 4:
+        careless = [("invented", {}), ("run_command", {"device": DEVICE}), ("list_devices", {})]
+        return Say(calls=[LOOK, *careless] if number == 3 else [LOOK])
+    assert request.results[0].count("down") == 5000  # the output came whole
+    return answer_to(number if number != 2 else 9)
+
+
+def both_ways(capsys, tmp_path, script, name, suite, **options):
+    """The means of `inspect eval` and of `nocbench run`, by Inspect's names."""
+    with ModelServer(script) as server:
+        flags = [word for key, value in options.items() for word in (f"--{key.replace('_', '-')}", value)]
+        model = ("--agent", "openai/m", "--base-url", server.url, "--out", tmp_path / "run")
+        _, ours = nocbench_json(capsys, "run", suite, *model, *flags)
+        command = [sys.executable, "-m", "inspect_ai._cli.main", "eval", f"nocbench/{name}", "--display", "none"]
+        command += ["--model", "openai-api/scripted/m", "--model-base-url", server.url, "--log-format", "json"]
+        command += [f"-T{key}={value}" for key, value in {"suite": suite, **options}.items()]
+        scratch = {"SCRIPTED_API_KEY": "dummy", "XDG_DATA_HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+        done = subprocess.run(command, cwd=tmp_path, env=os.environ | scratch, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    log = json.loads(next((tmp_path / "logs").glob("*_*.json")).read_text(encoding="utf-8"))
+    assert log["status"] == "success", log.get("error")
+    theirs = {name: each["value"] for score in log["results"]["scores"] for name, each in score["metrics"].items()}
+    expected = {
+        f"{row['kind']}/{row['lang']}/{metric}": found["mean"]
+        for row in ours["results"]
+        for metric, found in row["metrics"].items()
+        if metric != "latency_s"
+    }
+    return {name: value for name, value in theirs.items() if "/twins/" not in name and "/stderr" not in name}, expected
+
+
+def test_inspect_gives_the_scores_of_a_run(tmp_path, capsys):
+    suite = write_suite(tmp_path / "suite", 4, output="GE1/0/1 down\n" * 5000)
+    theirs, ours = both_ways(capsys, tmp_path, troubleshoot, "ip", suite, max_steps=5)
+    assert theirs == pytest.approx(ours)
+    assert (theirs["rca/en/accuracy"], theirs["rca/en/tool_calls"]) == (0.5, (1 + 1 + 4 + 5) / 4)

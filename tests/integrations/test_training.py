@@ -1,0 +1,76 @@
+import inspect
+import pickle
+
+import pytest
+
+import nocbench
+from nocbench.core.errors import InputError
+from tests.support.small_suite import COMMAND, DEVICE, answer_to, write_suite
+
+
+@pytest.fixture
+def suite(tmp_path):
+    return nocbench.load_suite(write_suite(tmp_path))
+
+
+def reward_for(suite, commands, answer):
+    environments = nocbench.Environments(suite)
+    environment = environments()
+    assert "Ticket 2:" in environment.reset(**environments.rows()[1])
+    for command in commands:
+        environment.run_command(device=DEVICE, command=command)
+    completion = [{"role": "assistant", "content": answer}]
+    [reward] = environments.reward(environments=[environment], completions=[completion], prompts=["ignored"])
+    return reward
+
+
+def others(count):
+    return [f"ping 10.0.0.{host}" for host in range(1, count + 1)]
+
+
+@pytest.mark.parametrize(
+    ("commands", "answer", "reward"),
+    [
+        ([COMMAND], answer_to(2), 1),
+        ([COMMAND, *others(2)], answer_to(2), 0.5),  # precision 1/3 and recall 1
+        ([COMMAND], answer_to(1), 0),
+        ([COMMAND], "", 0),
+        ([], answer_to(2), 0),
+        (others(1), answer_to(2), 0),
+        ([COMMAND, "reboot"], answer_to(2), 0),
+        ([COMMAND, *others(100)], answer_to(2), 0),
+        ([COMMAND], "<result>" + "\n".join(f"SW1;GE1/0/{n};shutdown" for n in range(9)) + "</result>", 0),
+    ],
+    ids=["focused", "wandering", "wrong", "empty", "guessed", "no evidence", "unsafe", "sweep", "hedged"],
+)
+def test_the_reward(suite, commands, answer, reward):
+    assert reward_for(suite, commands, answer) == pytest.approx(reward)
+
+
+def test_only_reset_and_the_tools_are_public(suite):
+    environment = nocbench.Environments(suite)()
+    public = [name for name in dir(environment) if not name.startswith("_")]
+    assert public == ["list_commands", "list_devices", "reset", "run_command"]
+    assert str(inspect.signature(environment.run_command)) == "(*, device: str, command: str)"
+    assert "\nArgs:\n    device: " in environment.run_command.__doc__
+
+
+def test_a_rollout_that_was_cut_off_has_no_answer(suite):
+    environments = nocbench.Environments(suite)
+    environment = environments()
+    environment.reset(index=0)
+    assert environments.result(environment, [{"role": "tool", "content": answer_to(1)}]).status == "no_answer"
+
+
+def test_an_environment_is_pickled_in_the_middle_of_an_episode(suite):
+    environments = pickle.loads(pickle.dumps(nocbench.Environments(suite)))
+    environment = environments()
+    environment.reset(index=0)
+    environment.run_command(DEVICE, COMMAND)
+    assert environments.reward([pickle.loads(pickle.dumps(environment))], [answer_to(1)]) == [1]
+
+
+def test_tasks_that_could_never_earn_the_reward_are_refused(tmp_path):
+    (write_suite(tmp_path) / "tasks.jsonl").write_text('{"id": 1, "task_type": "rca", "question": "Why?"}')
+    with pytest.raises(InputError, match="no accuracy"):
+        nocbench.Environments(nocbench.load_suite(tmp_path))
