@@ -8,14 +8,14 @@ if TYPE_CHECKING:
     from nocbench.core.episode import EpisodeOptions as EpisodeOptions
     from nocbench.core.errors import NocbenchError as NocbenchError
     from nocbench.core.kind import View as View
-    from nocbench.ip.simulator import Simulator as Simulator
     from nocbench.integrations.training import Environments as Environments
-    from nocbench.suites.stream import TaskStream as TaskStream
+    from nocbench.ip.simulator import Simulator as Simulator
     from nocbench.runs.api import arun as arun
     from nocbench.runs.api import run as run
     from nocbench.runs.store import load_run as load_run
     from nocbench.suites.load import generate as generate
     from nocbench.suites.load import load_suite as load_suite
+    from nocbench.suites.stream import TaskStream as TaskStream
 
 __version__ = "0.1.0"
 

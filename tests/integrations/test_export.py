@@ -7,7 +7,16 @@ import pytest
 import nocbench
 from nocbench.cli import main
 from tests.support.model_server import ModelServer, Say
-from tests.support.small_suite import COMMAND, DEVICE, answer_to, nocbench_json, number_in, refusal, solve, write_suite
+from tests.support.small_suite import (
+    COMMAND,
+    DEVICE,
+    answer_to,
+    nocbench_json,
+    number_in,
+    refusal,
+    solve,
+    write_suite,
+)
 
 FORMULA = '=HYPERLINK("x")<script>'
 
@@ -16,16 +25,20 @@ def script(request):
     if request.turn == 0:
         calls = [("list_devices", {}), ("run_command", {"device": DEVICE, "command": COMMAND})]
         return Say("Looking.", calls, reasoning="Ports first.")
-    return {1: f"Found.\n{answer_to(1)}", 2: f"<result>{FORMULA}\nSW1;GE1/0/2;shutdown</result>", 3: FORMULA}.get(
-        number_in(request.prompt), ""
-    )
+    return {
+        1: f"Found.\n{answer_to(1)}",
+        2: f"<result>{FORMULA}\nSW1;GE1/0/2;shutdown</result>",
+        3: FORMULA,
+    }.get(number_in(request.prompt), "")
 
 
 @pytest.fixture(scope="module")
 def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
     with ModelServer(script) as server:
-        nocbench.run(write_suite(folder / "suite"), "openai/m", base_url=server.url, out=folder / "run", concurrency=1)
+        nocbench.run(
+            write_suite(folder / "suite"), "openai/m", base_url=server.url, out=folder / "run", concurrency=1
+        )
     return folder, server.requests
 
 
@@ -41,7 +54,12 @@ def test_chat_holds_what_the_model_was_sent_and_said(made, tmp_path):
 
     def essence(messages):
         return [
-            (each["role"], each["content"], each.get("reasoning_content"), [c["function"] for c in each.get("tool_calls", ())])
+            (
+                each["role"],
+                each["content"],
+                each.get("reasoning_content"),
+                [c["function"] for c in each.get("tool_calls", ())],
+            )
             for each in messages
         ]
 
@@ -62,14 +80,21 @@ def test_an_agent_without_turns_still_makes_a_conversation(made, tmp_path):
 def test_trajectories_are_valid_atif(made, tmp_path):
     paths = sorted(export(made[0] / "run", "atif", tmp_path / "atif").iterdir())
     first, *others = (atif.Trajectory.model_validate_json(path.read_text()) for path in paths)
-    assert (len(others), first.final_metrics.total_prompt_tokens, first.extra["metrics"]["accuracy"]) == (3, 200, 1)
+    assert (len(others), first.final_metrics.total_prompt_tokens, first.extra["metrics"]["accuracy"]) == (
+        3,
+        200,
+        1,
+    )
     assert "*down" in first.steps[1].observation.results[1].content
 
 
 def test_a_table_keeps_formulas_as_text(made, tmp_path):
     with export(made[0] / "run", "csv", tmp_path / "run.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    assert [(row["task"], row["accuracy"]) for row in rows] == [("t1", "1.0"), *((f"t{n}", "0.0") for n in (2, 3, 4))]
+    assert [(row["task"], row["accuracy"]) for row in rows] == [
+        ("t1", "1.0"),
+        *((f"t{n}", "0.0") for n in (2, 3, 4)),
+    ]
     assert (rows[2]["answer"], rows[0]["false_alarm"]) == (f"'{FORMULA}", "")
 
 

@@ -29,22 +29,45 @@ def both_ways(capsys, tmp_path, script, name, suite, **options):
         flags = [word for key, value in options.items() for word in (f"--{key.replace('_', '-')}", value)]
         model = ("--agent", "openai/m", "--base-url", server.url, "--out", tmp_path / "run")
         _, ours = nocbench_json(capsys, "run", suite, *model, *flags)
-        command = [sys.executable, "-m", "inspect_ai._cli.main", "eval", f"nocbench/{name}", "--display", "none"]
-        command += ["--model", "openai-api/scripted/m", "--model-base-url", server.url, "--log-format", "json"]
+        command = [
+            sys.executable,
+            "-m",
+            "inspect_ai._cli.main",
+            "eval",
+            f"nocbench/{name}",
+            "--display",
+            "none",
+        ]
+        command += [
+            "--model",
+            "openai-api/scripted/m",
+            "--model-base-url",
+            server.url,
+            "--log-format",
+            "json",
+        ]
         command += [f"-T{key}={value}" for key, value in {"suite": suite, **options}.items()]
-        scratch = {"SCRIPTED_API_KEY": "dummy", "XDG_DATA_HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+        scratch = {
+            "SCRIPTED_API_KEY": "dummy",
+            "XDG_DATA_HOME": str(tmp_path),
+            "XDG_CACHE_HOME": str(tmp_path),
+        }
         done = subprocess.run(command, cwd=tmp_path, env=os.environ | scratch, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     log = json.loads(next((tmp_path / "logs").glob("*_*.json")).read_text(encoding="utf-8"))
     assert log["status"] == "success", log.get("error")
-    theirs = {name: each["value"] for score in log["results"]["scores"] for name, each in score["metrics"].items()}
+    theirs = {
+        name: each["value"] for score in log["results"]["scores"] for name, each in score["metrics"].items()
+    }
     expected = {
         f"{row['kind']}/{row['lang']}/{metric}": found["mean"]
         for row in ours["results"]
         for metric, found in row["metrics"].items()
         if metric != "latency_s"
     }
-    return {name: value for name, value in theirs.items() if "/twins/" not in name and "/stderr" not in name}, expected
+    return {
+        name: value for name, value in theirs.items() if "/twins/" not in name and "/stderr" not in name
+    }, expected
 
 
 def test_inspect_gives_the_scores_of_a_run(tmp_path, capsys):

@@ -13,7 +13,15 @@ from nocbench.core.errors import InputError
 from nocbench.runs.spread import mapper
 from tests.support.model_server import ModelServer, Refuse
 from tests.support.own_network import in_own_network
-from tests.support.small_suite import nocbench_json, number_in, refusal, scores_of, solve, solve_odd, write_suite
+from tests.support.small_suite import (
+    nocbench_json,
+    number_in,
+    refusal,
+    scores_of,
+    solve,
+    solve_odd,
+    write_suite,
+)
 
 pytest.importorskip("distributed")
 
@@ -24,18 +32,29 @@ def test_two_workers_give_the_same_results_even_when_one_is_killed(tmp_path, cap
 
     def kill_a_worker_midway(request):
         if next(served) >= 30 and once.acquire(blocking=False):
-            listening.update(each.laddr.ip for each in psutil.net_connections() if each.status == psutil.CONN_LISTEN)
+            listening.update(
+                each.laddr.ip for each in psutil.net_connections() if each.status == psutil.CONN_LISTEN
+            )
             talking = (
                 child
                 for child in psutil.Process().children(recursive=True)
-                if any(each.raddr and each.raddr.port == server.server_port for each in child.net_connections())
+                if any(
+                    each.raddr and each.raddr.port == server.server_port for each in child.net_connections()
+                )
             )
             killed.append(next(talking))
             killed[0].kill()
         return solve_odd(request)
 
     with ModelServer(solve_odd) as server:
-        command = ("run", write_suite(tmp_path / "suite", 40), "--agent", "openai/m", "--base-url", server.url)
+        command = (
+            "run",
+            write_suite(tmp_path / "suite", 40),
+            "--agent",
+            "openai/m",
+            "--base-url",
+            server.url,
+        )
         _, alone = nocbench_json(capsys, *command, "--out", tmp_path / "alone")
         server.script = kill_a_worker_midway
         status, spread = nocbench_json(capsys, *command, "--out", tmp_path / "spread", "--cluster", "local:2")
@@ -65,7 +84,9 @@ def test_a_standing_cluster_serves_one_command_after_another(tmp_path, capsys):
 
     cloudpickle.register_pickle_by_value(sys.modules[__name__])
     suite = write_suite(tmp_path / "suite")
-    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as standing:
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as standing:
         address = standing.scheduler_address
         with mapper(address) as spread:
             numbers, processes = zip(*spread(partial(_where, 10), range(200)), strict=True)
@@ -88,8 +109,17 @@ def test_a_scheduler_that_is_not_there(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("nocbench.runs.cluster._CONNECT_SECONDS", 1)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
-        command = ("run", write_suite(tmp_path / "suite"), "--agent", "baseline/silent", "--out", tmp_path / "run")
-        assert "cannot be reached" in refusal(capsys, *command, "--cluster", f"127.0.0.1:{deaf.getsockname()[1]}")
+        command = (
+            "run",
+            write_suite(tmp_path / "suite"),
+            "--agent",
+            "baseline/silent",
+            "--out",
+            tmp_path / "run",
+        )
+        assert "cannot be reached" in refusal(
+            capsys, *command, "--cluster", f"127.0.0.1:{deaf.getsockname()[1]}"
+        )
     assert not (tmp_path / "run").exists()
 
 

@@ -23,7 +23,9 @@ def in_own_network(test):
             pytest.skip("needs unshare, ip, and the right to make a network namespace")
         name = f"{test.__code__.co_filename}::{test.__name__}"
         command = [*_UNSHARE, sys.executable, "-m", "pytest", "-q", "-m", "", "-p", "no:cacheprovider", name]
-        done = subprocess.run(command, env=os.environ | {_INSIDE: "1"}, capture_output=True, text=True, timeout=600)
+        done = subprocess.run(
+            command, env=os.environ | {_INSIDE: "1"}, capture_output=True, text=True, timeout=600
+        )
         assert done.returncode == 0, done.stdout + done.stderr
         return None
 

@@ -33,7 +33,9 @@ def command(
     with mapper(cluster) as spread:
         findings = spread(partial(_audit, selected), [each.key for each in selected.tasks])
         if sys.stderr.isatty():
-            findings = track(findings, "Auditing", len(selected.tasks), console=console(stderr=True), transient=True)
+            findings = track(
+                findings, "Auditing", len(selected.tasks), console=console(stderr=True), transient=True
+            )
         for each, checks in zip(selected.tasks, findings, strict=True):
             tried.update(checks.keys())
             failures += [
@@ -42,11 +44,16 @@ def command(
                 if problem is not None
             ]
     failed = Counter(failure["check"] for failure in failures)
-    rows = [{"check": check, "passed": count - failed[check], "failed": failed[check]} for check, count in tried.items()]
+    rows = [
+        {"check": check, "passed": count - failed[check], "failed": failed[check]}
+        for check, count in tried.items()
+    ]
     if as_json:
         print_json({"suite": selected.name, "tasks": len(selected), "checks": rows, "failures": failures})
     else:
-        print_table(["check", "passed", "failed"], [list(row.values()) for row in rows], f"Audit of {selected.name}")
+        print_table(
+            ["check", "passed", "failed"], [list(row.values()) for row in rows], f"Audit of {selected.name}"
+        )
         _conclude(len(selected), failures)
     if failures:
         raise typer.Exit(1)

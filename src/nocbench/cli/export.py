@@ -25,7 +25,9 @@ def command(
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="PATH", help="The file to write; for atif, the folder.")],
-    solved: Annotated[bool, typer.Option("--solved", help="Only episodes solved with no unsafe attempt.")] = False,
+    solved: Annotated[
+        bool, typer.Option("--solved", help="Only episodes solved with no unsafe attempt.")
+    ] = False,
     encoder: shared.EncoderOption = None,
     task: shared.TaskOption = None,
     kind: shared.KindOption = None,
@@ -37,7 +39,7 @@ def command(
     if form in ("chat", "atif") and not run.settings.episode.template:
         current = default_prompts(kind_named(each.kind).template(each) for each in run.tasks)
         if current != run.settings.suite.default_prompts:
-            warn(f"the default prompt has changed since nocbench {run.header.nocbench}; the export has today's.")
+            warn(f"the default prompt has changed since version {run.header.nocbench}; this has today's.")
     part = run.select(tasks=task or (), kind=kind, lang=lang, limit=limit)
     written = export(part, form, out, solved=solved, encoder=encoder)
     note(f"Episodes written to {out}: {written:,} of {len(part.tasks) * run.settings.repeats:,}")

@@ -67,7 +67,7 @@ def command(
     tickets: shared.TicketsOption = None,
     intents: shared.IntentsOption = None,
 ) -> None:
-    """Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH. Ctrl-C stops it and prints the scores."""
+    """Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH. Ctrl-C stops and scores."""
     if stdio and (ssh_port is not None or allow_host or (host, port) != (_LOOPBACK, _PORT)):
         raise InputError(
             "--stdio opens no port", cure="Leave out --host, --allow-host, --port and --ssh-port."

@@ -98,4 +98,6 @@ class Transcript:
             for turn in data["turns"]
         )
         tools = tuple(Tool(**tool) for tool in data["tools"])
-        return cls(**{**data, "status": Status(data["status"]), "calls": calls, "turns": turns, "tools": tools})
+        return cls(
+            **{**data, "status": Status(data["status"]), "calls": calls, "turns": turns, "tools": tools}
+        )

@@ -28,7 +28,9 @@ def steps_of(transcript: Transcript) -> list[Step]:
     unclaimed = transcript.turns[0].first_call if transcript.turns else len(calls)
     turns = [*map(Turn, range(unclaimed)), *transcript.turns, Turn(len(calls))]
     steps = [
-        Step(turn, {f"call_{number:04}": calls[number] for number in range(turn.first_call, after.first_call)})
+        Step(
+            turn, {f"call_{number:04}": calls[number] for number in range(turn.first_call, after.first_call)}
+        )
         for turn, after in pairwise(turns)
     ]
     if transcript.status is Status.ANSWERED:
@@ -56,7 +58,9 @@ def _chat_messages(step: Step) -> Iterator[dict[str, Any]]:
         }
         for call_id, call in step.calls.items()
     ]
-    yield {"role": "assistant", "content": text} | _filled(reasoning_content=step.turn.reasoning, tool_calls=calls)
+    yield {"role": "assistant", "content": text} | _filled(
+        reasoning_content=step.turn.reasoning, tool_calls=calls
+    )
     for call_id, call in step.calls.items():
         yield {"role": "tool", "tool_call_id": call_id, "content": call.output}
 

@@ -32,14 +32,18 @@ def export(run: Run, form: str, out: Path, *, solved: bool = False, encoder: str
         raise InputError("this belongs to the run itself", file=out, cure="Give another place with --out.")
     if out.exists() and out.is_dir() != (form == "atif"):
         needed = "a folder" if form == "atif" else "a file"
-        raise InputError(f"the format {form} is written to {needed}", file=out, cure=f"Name {needed} with --out.")
+        raise InputError(
+            f"the format {form} is written to {needed}", file=out, cure=f"Name {needed} with --out."
+        )
     results = (result for result in run.results(encoder) if not solved or is_solved(result))
     if form == "chat":
         results = (result for result in results if result.status is Status.ANSWERED)
     elif form == "submission":
         results = (result for result in results if result.transcript.repeat == 0)
     if (first := next(results, None)) is None:
-        problem = f"the run has no {'solved' if solved else 'answered' if form == 'chat' else 'stored'} episode"
+        problem = (
+            f"the run has no {'solved' if solved else 'answered' if form == 'chat' else 'stored'} episode"
+        )
         raise InputError(problem, file=run.folder, cure="There is nothing to export.")
     written = 0
 
@@ -85,9 +89,11 @@ def _submission(run: Run, results: Iterable[Result], out: Path) -> None:
     if other := {task.kind for task in run.tasks} - {"rca", "path"}:
         cure = "Select rca or path tasks with --kind, or use --format csv."
         raise InputError(f"a submission cannot hold {min(other)} tasks", file=run.folder, cure=cure)
-    answers = {result.task.key: "\\n".join(answer_lines(result.transcript.answer).lines) for result in results}
+    answers = {
+        result.task.key: "\\n".join(answer_lines(result.transcript.answer).lines) for result in results
+    }
     rows = ([submission_id(task), "", answers.get(task.key, "")] for task in run.tasks)
-    write_atomically(out, map(_csv_line, chain([["ID", "Track A", "Track B"]], rows)))
+    write_atomically(out, map(_csv_line, [["ID", "Track A", "Track B"], *rows]))
 
 
 def _csv_line(cells: Sequence[object]) -> str:

@@ -9,7 +9,7 @@ from inspect_ai import Task as InspectTask
 from inspect_ai import task
 from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageTool
-from inspect_ai.scorer import Metric, SampleScore, Scorer, Target, metric, scorer
+from inspect_ai.scorer import Metric, SampleScore, Scorer, Target, Value, metric, scorer
 from inspect_ai.scorer import Score as InspectScore
 from inspect_ai.solver import Generate, Solver, TaskState, generate, solver
 from inspect_ai.tool import ToolDef, ToolParams
@@ -33,7 +33,9 @@ _SUITES: dict[str, Suite] = {}
 
 
 @task
-def ip(suite: str = "ip", kind: str | None = None, max_steps: int | None = None, skill: str | None = None) -> InspectTask:
+def ip(
+    suite: str = "ip", kind: str | None = None, max_steps: int | None = None, skill: str | None = None
+) -> InspectTask:
     """Root causes and paths in IP networks. `suite` may name a generated or a recorded suite."""
     return _task({"suite": suite}, max_steps, skill, kind=kind)
 
@@ -49,7 +51,9 @@ def ran(
     skill: str | None = None,
 ) -> InspectTask:
     """Radio troubleshooting. `suite` may name a generated suite or the TelcoAgent release."""
-    return _task({"suite": suite, "tickets": tickets, "intents": intents}, max_steps, skill, encoder, lang=lang)
+    return _task(
+        {"suite": suite, "tickets": tickets, "intents": intents}, max_steps, skill, encoder, lang=lang
+    )
 
 
 @task
@@ -59,7 +63,11 @@ def repair(suite: str = "repair", max_steps: int | None = None, skill: str | Non
 
 
 def _task(
-    source: dict[str, Any], max_steps: int | None, skill: str | None, encoder: str | None = None, **selection: Any
+    source: dict[str, Any],
+    max_steps: int | None,
+    skill: str | None,
+    encoder: str | None = None,
+    **selection: Any,
 ) -> InspectTask:
     _SUITES.pop(repr(source), None)  # its files may have changed since an earlier task
     suite = _suite(source).select(**selection)
@@ -109,12 +117,12 @@ def _tool(episode: Episode, tool: Tool) -> ToolDef:
 def means() -> Metric:
     """The rows of `nocbench run`, named KIND/LANG/METRIC."""
 
-    def compute(samples: list[SampleScore]) -> dict[str, float]:
-        results = [_result(sample.score) for sample in samples]
+    def compute(scores: list[SampleScore]) -> Value:
+        results = [_result(sample.score) for sample in scores]
         aggregator = Aggregator(list({result.task.key: result.task for result in results}.values()))
         for result in results:
             aggregator.add(result)
-        found = {}
+        found: dict[str, float] = {}
         for row in aggregator.rows():
             cell = f"{row.cell.kind}/{row.cell.lang}{'/twins' * row.cell.twins}"
             found |= {f"{cell}/{name}": estimate.mean for name, estimate in row.metrics.items()}
@@ -142,7 +150,11 @@ def scores(source: dict[str, Any], max_steps: int | None, encoder: str | None) -
             },
             answer=transcript.answer,
             explanation=result.failure or transcript.reason or None,
-            metadata={"source": source, "task": list(episode.task.key), "details": dict(result.score.details)},
+            metadata={
+                "source": source,
+                "task": list(episode.task.key),
+                "details": dict(result.score.details),
+            },
         )
 
     return score

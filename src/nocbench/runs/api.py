@@ -98,15 +98,21 @@ async def run_and_score(
     settings = RunSettings.of(suite, record, limits, options.get("repeats", 1))
     with ExitStack() as stack:
         address = options.get("cluster")
-        cluster = stack.enter_context(open_cluster(address, concurrency, agent.concurrency)) if address else None
+        cluster = (
+            stack.enter_context(open_cluster(address, concurrency, agent.concurrency)) if address else None
+        )
         writer = stack.enter_context(RunWriter(options.get("out"), suite, settings))
         withheld = [path for path in (writer.folder.resolve(), suite.source) if path]
         if cluster:
-            players = cluster_player(cluster, RemotePlayer(suite, name, agent_options, record, limits, withheld))
+            players = cluster_player(
+                cluster, RemotePlayer(suite, name, agent_options, record, limits, withheld)
+            )
             # At least two for each worker, so that it has the next one while a result travels.
             concurrency = concurrency or cluster.workers * max(2, agent.concurrency)
         else:
             agent.withhold(withheld)
             players = local_player(suite, agent, limits)
-        await complete(writer, suite, players, concurrency or agent.concurrency, options.get("progress", True))
+        await complete(
+            writer, suite, players, concurrency or agent.concurrency, options.get("progress", True)
+        )
         return writer.run, writer.finish(options.get("encoder"))

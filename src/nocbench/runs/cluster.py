@@ -60,7 +60,7 @@ class Cluster:
 
     @contextmanager
     def holding(self, function: Callable[..., R]) -> Iterator[Callable[..., Future[R]]]:
-        """Gives a function that starts `function` on some worker. Its `close`, if any, is called at the end."""
+        """Gives a function that starts `function` on some worker. Its `close`, if any, runs at the end."""
         name = f"nocbench-{uuid.uuid4().hex}"
         executor = self._client.get_executor(pure=False)
         try:
@@ -104,7 +104,9 @@ def connect(address: str, concurrency: int | None = None, threads: int = 1) -> I
         if local := _LOCAL.fullmatch(address):
             workers = int(local[1] or os.cpu_count() or 1)
             threads = math.ceil(concurrency / workers) if concurrency else threads
-            client = stack.enter_context(Client(stack.enter_context(_local(workers, threads)), set_as_default=False))
+            client = stack.enter_context(
+                Client(stack.enter_context(_local(workers, threads)), set_as_default=False)
+            )
         else:
             client = stack.enter_context(_remote(address))
             workers = len(client.nthreads())
@@ -135,5 +137,7 @@ def _remote(address: str) -> Any:
         client.wait_for_workers(1, timeout=_CONNECT_SECONDS)
     except TimeoutError:
         client.close()
-        raise InputError(f"the cluster at {address} has no workers", cure="Start some with: dask worker") from None
+        raise InputError(
+            f"the cluster at {address} has no workers", cure="Start some with: dask worker"
+        ) from None
     return client

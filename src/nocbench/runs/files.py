@@ -150,7 +150,9 @@ def read_episode(folder: Path, task: Task, repeat: int) -> Transcript | None:
     except InputError as error:
         cure = "Restore the file, or delete it and resume the run, which repeats only this episode."
         raise _damaged(error, path, cure) from None
-    return replace(transcript, tools=_read_tools(folder, slug(tools))) if isinstance(tools, str) else transcript
+    return (
+        replace(transcript, tools=_read_tools(folder, slug(tools))) if isinstance(tools, str) else transcript
+    )
 
 
 def write_tools(folder: Path, tools: Sequence[Tool]) -> str:

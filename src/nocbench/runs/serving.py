@@ -104,7 +104,7 @@ async def serve_until(stop: asyncio.Event, desk: Desk, listeners: Listeners) -> 
 
 
 async def serve_one_on_stdio(desk: Desk) -> None:
-    """The next episode. It starts at the first call, since many clients list the tools long before, or only that."""
+    """The next episode. It starts at the first call, since clients list the tools long before."""
     task = desk.next_task()
     tools = desk.suite.open(task).tools
     token = ""

@@ -1,14 +1,14 @@
-"""What `--cluster` gives a command: a player of episodes, or a `map`. Dask is imported only when asked for."""
+"""What `--cluster` gives a command: a player of episodes, or a `map`. Dask is imported on demand."""
 
 import asyncio
 import contextlib
 import threading
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, TypeVar
 
 from nocbench.agents.base import AgentOptions, FatalError, OutageError
 from nocbench.agents.names import make_agent
@@ -24,6 +24,7 @@ from nocbench.runs.settings import AgentRecord
 if TYPE_CHECKING:
     from nocbench.runs.cluster import Cluster
 
+T = TypeVar("T")
 _STARTING = threading.Lock()
 
 
@@ -49,7 +50,7 @@ def mapper(address: str | None) -> Iterator[Mapper]:
 
 @dataclass
 class RemotePlayer:
-    """All that a worker needs to make the agent itself and play episodes. Keys stay in its own environment."""
+    """All that a worker needs to make the agent itself and play episodes. It uses its own keys."""
 
     suite: Suite
     agent: str | AgentFunction | None
@@ -110,5 +111,8 @@ async def _wind_down(stack: contextlib.AsyncExitStack) -> None:
     await stack.aclose()
 
 
-def _wait_for(work: Any, loop: asyncio.AbstractEventLoop) -> Any:
-    return asyncio.run_coroutine_threadsafe(work, loop).result()
+def _wait_for(work: Awaitable[T], loop: asyncio.AbstractEventLoop) -> T:
+    async def awaited() -> T:
+        return await work
+
+    return asyncio.run_coroutine_threadsafe(awaited(), loop).result()

@@ -1,7 +1,7 @@
 """The first program inside bubblewrap. It runs as a script, with the standard library alone.
 
-It opens a port on the sandbox's own loopback, hands the socket out to the relay, and becomes the agent. So the
-relay serves inside a network that leads nowhere, and no forwarder runs beside the agent.
+It opens a port on the sandbox's own loopback, hands the socket out to the relay, and becomes the agent. So
+the relay serves inside a network that leads nowhere, and no forwarder runs beside the agent.
 """
 
 import os

@@ -65,7 +65,7 @@ def allow_list(wanted: Iterable[Path], withheld: Collection[Path]) -> dict[Path,
     links: dict[Path, Path | None] = {}
     real = {_follow(path, links) for path in (*_SYSTEM, *wanted) if path.exists()}
     secret = {path.resolve() for path in (*withheld, *_own_data(real))}
-    # The home and the working folder may lie inside the system, as in a container. Parts of them may be wanted.
+    # The home and the working folder may lie inside the system, as in a container. Parts may be wanted.
     private = {Path.home().resolve(), Path.cwd().resolve()} - real
     allowed = [path for path in real if secret.isdisjoint((path, *path.parents))]
     mounts: dict[Path, Path | None] = {

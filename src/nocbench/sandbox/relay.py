@@ -1,4 +1,4 @@
-"""All that a sandboxed program can reach: its episode's tools, and its model. The real key stays on this side."""
+"""All that a sandboxed program can reach: its episode's tools, and its model. The real key stays here."""
 
 import asyncio
 import contextlib
@@ -144,7 +144,7 @@ class Relay:
     async def _stream(
         self, reply: httpx2.Response, reader: ReplyReader, usage_added: bool, send: Send
     ) -> None:
-        """Text passes at once. From a tool call on the stream is held, so that the turn is stored before it."""
+        """Text passes at once. From a tool call on the stream is held, so that the turn is stored first."""
         await send(
             {"type": "http.response.start", "status": 200, "headers": _content_type("text/event-stream")}
         )

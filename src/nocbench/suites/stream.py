@@ -9,9 +9,7 @@ from typing import Any
 from nocbench.core.episode import Episode, EpisodeOptions
 from nocbench.core.errors import InputError
 from nocbench.core.suite import Suite
-from nocbench.suites.load import generate
-
-SPLITS = ("train", "test")
+from nocbench.suites.load import SPLITS, generate
 
 
 class TaskStream:
@@ -28,7 +26,10 @@ class TaskStream:
 
     def start(self, index: int, *, options: EpisodeOptions | None = None) -> Episode:
         digest = hashlib.sha256(f"{self.seed}:{index}".encode()).digest()
-        settings = tuple((key, tuple(value) if isinstance(value, list) else value) for key, value in self.difficulty.items())
+        settings = tuple(
+            (key, tuple(value) if isinstance(value, list) else value)
+            for key, value in self.difficulty.items()
+        )
         suite = _generated(self.name, int.from_bytes(digest[:6]), self.split, settings)
         versions = [task for task in suite.tasks if not task.twin_of]  # one for each language
         task = versions[int.from_bytes(digest[6:]) % len(versions)]

@@ -25,7 +25,7 @@ class TakenError(NocbenchError):
 
 
 class Desk:
-    """Safe to use from any thread. A task that is started again, or is in `taken`, becomes its next repeat."""
+    """Safe across threads. A task that is started again, or is in `taken`, becomes its next repeat."""
 
     def __init__(
         self,

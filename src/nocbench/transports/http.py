@@ -73,9 +73,8 @@ class _Routes:
     async def start(self, request: Request) -> Response:
         self._check_server_token(request)
         body = await read_object(request)
-        if unknown := sorted(
-            body.keys() - {"task", "lang"}
-        ):  # else a misspelt key would start some other task
+        # Else a misspelt key would start some other task.
+        if unknown := sorted(body.keys() - {"task", "lang"}):
             raise HTTPException(400, f"There is no key {unknown[0][:80]!r}. The keys are 'task' and 'lang'.")
         lang = text_field(body, "lang") if "lang" in body else None
         if "task" in body:

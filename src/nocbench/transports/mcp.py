@@ -90,9 +90,7 @@ async def mcp_route(server: Server[Any], *, admit: Callable[[Request], None]) ->
         try:
             yield Route("/mcp", Endpoint())
         finally:
-            await (
-                stack.aclose()
-            )  # so that the manager's task group does not wrap the block's error in a group
+            await stack.aclose()  # else the manager's task group wraps the block's error in a group
 
 
 async def serve_stdio(server: Server[Any]) -> None:

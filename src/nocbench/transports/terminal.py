@@ -97,4 +97,5 @@ class Terminal:
     def _completion(self) -> str:
         begun = self._line.rpartition(" ")[2]
         words = list(self._console.completions(self._device, self._line))
-        return os.path.commonprefix(words)[len(begun) :] + (" " if len(words) == 1 else "")
+        common = os.path.commonprefix(words)  # noqa: RUF071 (words, not paths)
+        return common[len(begun) :] + (" " if len(words) == 1 else "")

@@ -137,7 +137,8 @@ def test_what_a_program_can_find(tmp_path, one_task, sandbox, monkeypatch):
 @pytest.mark.slow
 def test_the_sandbox_has_no_capabilities_and_a_read_only_system(tmp_path, one_task):
     source = """
-    print(*(line.split()[1] for line in open("/proc/self/status") if line.startswith(("CapEff", "NoNewPrivs"))))
+    status = open("/proc/self/status")
+    print(*(line.split()[1] for line in status if line.startswith(("CapEff", "NoNewPrivs"))))
     print(os.access("/usr/bin", os.W_OK), os.access(sys.argv[0], os.W_OK), os.path.exists(sys.argv[1]))
     """
     command = f"{write_program(tmp_path / 'status', source)} {tmp_path / 'lab'}"

@@ -104,7 +104,9 @@ def test_a_harness_that_is_never_given_its_tools_is_an_error(agent, one_task, mo
     monkeypatch.setattr(Job, "mcp_url", property(lambda job: f"{job.scratch.url}/nowhere"))
     with ModelServer(streaming(lambda conversation: RCA_ANSWER)) as server:
         [transcript] = transcripts(one_task, agent, base_url=server.url)
-    assert transcript.status == "error" and re.search("never gave the tools|could not start", transcript.reason)
+    assert transcript.status == "error" and re.search(
+        "never gave the tools|could not start", transcript.reason
+    )
 
 
 def test_a_harness_that_calls_for_ever_ends_at_the_limit_and_leaves_no_process(agent, one_task):
