@@ -26,7 +26,7 @@ def vpn_instances(device: Device) -> Iterator[Section]:
             vrf.rd and f"route-distinguisher {vrf.rd}",
             vrf.export_policy and f"export route-policy {vrf.export_policy}",
             vrf.tunnel_policy and f"tnl-policy {vrf.tunnel_policy}",
-            device.mpls and "apply-label per-instance",
+            bool(device.mpls) and "apply-label per-instance",
             *targets(vrf.export_targets, vrf.import_targets),
             *targets(vrf.evpn_export_targets, vrf.evpn_import_targets, " evpn"),
         ]

@@ -68,7 +68,7 @@ def open_or_remove(edit: Edit, held: dict[Any, Any], key: Any, new: Any, view: V
 def sets_one(
     view: View, pattern: str, target: Callable[[Edit], object], attribute: str, when: Condition = None
 ) -> None:
-    """As `View.sets` for a field that may be None, but negating another value than the one held is refused."""
+    """As `View.sets` for a field that may be None, but negating a value that is not held is refused."""
     words, _, argument = pattern.rpartition(" ")
 
     @view.line(pattern, undo=f"{words} [{argument}]", when=when)
@@ -84,7 +84,7 @@ def change_list(edit: Edit, held: list[Any], values: list[Any]) -> None:
     if edit.undo:
         held[:] = [each for each in held if each not in values]
     else:
-        held += [each for each in dict.fromkeys(values) if each not in held]
+        held += [each for at, each in enumerate(values) if each not in held and each not in values[:at]]
 
 
 def change_targets(edit: Edit, exports: list[str], imports: list[str]) -> None:

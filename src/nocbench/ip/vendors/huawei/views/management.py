@@ -38,7 +38,7 @@ def _secret(edit: Edit) -> str:
 
 def _declare_factory_lines() -> None:
     for blocks in (factory.HEAD, factory.TAIL):
-        for platform, block in ((platform, block) for platform in blocks for block in blocks[platform]):
+        for platform, block in ((name, each) for name, listed in blocks.items() for each in listed):
             head, *rest = block.split("\n")
             if rest and rest[0].startswith(" "):
                 view = new_view("-".join(head.split()), head)
