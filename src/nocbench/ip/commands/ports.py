@@ -25,6 +25,7 @@ _FAMILIES = {
     "meth": ("meth", "m-gigabitethernet", "mge"),
     "serial": ("serial",),
     "dialer": ("dialer",),
+    "wlan": ("wlan-bss",),
 }
 _NAME = re.compile(r"([0-9]{0,3}[a-z][a-z-]{0,30})([0-9]{1,10}(?:[/:.][0-9]{1,10}){0,5})")
 SPEED_SUFFIX = re.compile(r"\([0-9.]{1,5}[gm]e?\)", re.IGNORECASE)  # GE1/0/1(10G)

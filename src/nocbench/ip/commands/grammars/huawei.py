@@ -186,6 +186,7 @@ PORTS = {
     "meth": "MEth",
     "serial": "Serial",
     "dialer": "Dialer",
+    "wlan": "Wlan-Bss",
 }
 
 GRAMMAR = Grammar(ROWS, CHANGES, PORTS)

@@ -66,6 +66,8 @@ def open_interface(edit: Edit, name: str) -> Interface:
             interface.vlan = int(number)
     elif family in _PORTS and edit.saved:
         interface = Interface(name)
+    elif family == "wlan" and edit.saved:
+        interface = Interface(name, InterfaceKind.WIRELESS)
     else:
         raise BadArgumentError("interface")
     edit.language.new_interface(device, interface)

@@ -52,12 +52,24 @@ HEAD = {
         _PKI,
         _IKE,
     ),
-    CE: ("device board 1 board-type CE6881-48S6CQ", "drop-profile default", "dcb pfc", "dcb ets-profile default",
-         "telnet server disable\ntelnet ipv6 server disable", "diffserv domain default"),
-    NE: ("undo FTP server-source all-interface\nundo FTP ipv6 server-source all-interface",
-         "undo telnet server enable\nundo telnet ipv6 server enable", "diffserv domain default",
-         "diffserv domain 5p3d", "soc", "ip dcn vpn-instance __dcn_vpn__\n ipv4-family", "license"),
-}  # fmt: skip
+    CE: (
+        "device board 1 board-type CE6881-48S6CQ",
+        "drop-profile default",
+        "dcb pfc",
+        "dcb ets-profile default",
+        "telnet server disable\ntelnet ipv6 server disable",
+        "diffserv domain default",
+    ),
+    NE: (
+        "undo FTP server-source all-interface\nundo FTP ipv6 server-source all-interface",
+        "undo telnet server enable\nundo telnet ipv6 server enable",
+        "diffserv domain default",
+        "diffserv domain 5p3d",
+        "soc",
+        "ip dcn vpn-instance __dcn_vpn__\n ipv4-family",
+        "license",
+    ),
+}
 TAIL = {
     SWITCH: (
         f"wlan{_WLAN_PROFILES}\n ap-system-profile name default\n ap-group name default",

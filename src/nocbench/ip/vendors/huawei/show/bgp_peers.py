@@ -11,8 +11,11 @@ NO_PEER = "Error: The peer session does not exist."
 _STATES = {"established": "Established", "idle": "Idle", "admin": "Idle(Admin)", "connect": "Connect",
            "active": "Active"}  # fmt: skip
 _FAMILIES = {Family.IPV4: "IPv4 Unicast", Family.VPNV4: "VPNv4 Unicast", Family.EVPN: "L2VPN EVPN"}
-_ERRORS = {"bad_as": "2/2 (OPEN Message Error/Bad Peer AS)", "router_id": "2/3 (OPEN Message Error/Bad BGP Identifier)",
-           "no_family": "2/7 (OPEN Message Error/Unsupported Capability)"}  # fmt: skip
+_ERRORS = {
+    "bad_as": "2/2 (OPEN Message Error/Bad Peer AS)",
+    "router_id": "2/3 (OPEN Message Error/Bad BGP Identifier)",
+    "no_family": "2/7 (OPEN Message Error/Unsupported Capability)",
+}
 _HEAD = "  Peer            V          AS  MsgRcvd  MsgSent  OutQ  Up/Down       State  PrefRcv"
 
 Listed = list[tuple[BgpSession, Family]]
@@ -83,9 +86,11 @@ def _verbose(context: Context, session: BgpSession, family: Family) -> str:
     options, up = peer.families[family], session.state == "established"
     received, sent = _messages(context, session)
     policies = (
-        ("Import route policy", options.import_policy), ("Export route policy", options.export_policy),
-        ("Import prefix list", options.import_prefix_list), ("Export prefix list", options.export_prefix_list),
-    )  # fmt: skip
+        ("Import route policy", options.import_policy),
+        ("Export route policy", options.export_policy),
+        ("Import prefix list", options.import_prefix_list),
+        ("Export prefix list", options.export_prefix_list),
+    )
     return lines(
         "",
         f"         BGP Peer is {ip(peer.address)},  remote AS {peer.remote_as}",

@@ -57,7 +57,10 @@ def _is_internal(path: BgpPath) -> bool:
 
 
 def _status(entry: BgpEntry) -> str:
-    return f" {'*' if entry.valid else ' '}{'>' if entry.best else ' '}{'i' if _is_internal(entry.path) else ' '}"
+    return (
+        f" {'*' if entry.valid else ' '}{'>' if entry.best else ' '}"
+        f"{'i' if _is_internal(entry.path) else ' '}"
+    )
 
 
 def _rows(table: Table) -> Iterator[str]:

@@ -33,17 +33,18 @@ _WORDINGS = {
     EventKind.LOGOUT: _Wording("SHELL/5/LOGOUT", f"The user succeeded in logging out of VTY0. {_USER}"),
     EventKind.LOGIN_FAILED: _Wording("SSH/4/SSH_FAIL", f"Failed to login through SSH. {_USER}"),
     EventKind.CONFIG_CHANGED: _Wording(
-        "CFM/5/CFG_CHANGED", "The configuration changed. (UserName={subject}, CommandSource=CLI)",
+        "CFM/5/CFG_CHANGED",
+        "The configuration changed. (UserName={subject}, CommandSource=CLI)",
         f"{_HUAWEI}.5.25.191.3.1",
     ),
     EventKind.CONFIG_SAVED: _Wording(
         "CFM/4/SAVE", "The user chose Y when deciding whether to save the configuration to the device."
     ),
-    EventKind.CLOCK_SYNCED: _Wording(
-        "NTP/4/PEER_SELE", "The peer selected by the system is {peer}."
-    ),
+    EventKind.CLOCK_SYNCED: _Wording("NTP/4/PEER_SELE", "The peer selected by the system is {peer}."),
     EventKind.LINK_DOWN: _Wording(
-        "IFNET/4/IF_STATE", "Interface {subject} has turned into DOWN state.", "1.3.6.1.6.3.1.1.5.3",
+        "IFNET/4/IF_STATE",
+        "Interface {subject} has turned into DOWN state.",
+        "1.3.6.1.6.3.1.1.5.3",
         f"The interface status changes. {_LINK % 'DOWN'}",
     ),
     EventKind.LINK_UP: _Wording(
@@ -58,8 +59,11 @@ _WORDINGS = {
     EventKind.ISIS_DOWN: _Wording("ISIS/3/ADJ_CHANGE_LEVEL", _ISIS % "down", "1.3.6.1.3.37.2.0.17"),
     EventKind.ISIS_UP: _Wording("ISIS/4/ADJ_CHANGE_LEVEL", _ISIS % "up", "1.3.6.1.3.37.2.0.17"),
     EventKind.BGP_DOWN: _Wording(
-        "BGP/3/STATE_CHG_UPDOWN", _BGP % ("ESTABLISHED", "IDLE", "Hold Timer Expired"), "1.3.6.1.2.1.15.7.2",
-        "The BGP FSM moves from a higher numbered state to a lower numbered state. (BgpPeerRemoteAddr={peer})",
+        "BGP/3/STATE_CHG_UPDOWN",
+        _BGP % ("ESTABLISHED", "IDLE", "Hold Timer Expired"),
+        "1.3.6.1.2.1.15.7.2",
+        "The BGP FSM moves from a higher numbered state to a lower numbered "
+        "state. (BgpPeerRemoteAddr={peer})",
     ),
     EventKind.BGP_UP: _Wording(
         "BGP/3/STATE_CHG_UPDOWN", _BGP % ("OPENCONFIRM", "ESTABLISHED", "Up"), "1.3.6.1.2.1.15.7.1"
@@ -71,7 +75,8 @@ _WORDINGS = {
         "1.3.6.1.2.1.68.0.1",
     ),
     EventKind.TOPOLOGY_CHANGE: _Wording(
-        "MSTP/4/RECEIVE_MSTITC", "MSTP received BPDU with TC, MSTP process 0 instance {number}, port name is {subject}.",
+        "MSTP/4/RECEIVE_MSTITC",
+        "MSTP received BPDU with TC, MSTP process 0 instance {number}, port name is {subject}.",
         "1.3.6.1.2.1.17.0.2",
     ),
     EventKind.MAC_FLAPPING: _Wording(
@@ -87,18 +92,21 @@ _WORDINGS = {
         f"{_HUAWEI}.5.25.41.4.3",
     ),
     EventKind.HIGH_CPU: _Wording(
-        "VOSCPU/4/CPU_USAGE_HIGH", "The CPU is overloaded. (CpuUsage={number}%, Threshold=80%)",
+        "VOSCPU/4/CPU_USAGE_HIGH",
+        "The CPU is overloaded. (CpuUsage={number}%, Threshold=80%)",
         f"{_HUAWEI}.5.25.219.2.14.1",
     ),
     EventKind.STANDBY_PEER_LOST: _Wording(
-        "HRPI/1/CORE_STATE", 'The HRP core state changed due to "Heartbeat lost". (new_state=abnormal(active))',
+        "HRPI/1/CORE_STATE",
+        'The HRP core state changed due to "Heartbeat lost". (new_state=abnormal(active))',
         f"{_HUAWEI}.6.122.51.2.2.1",
     ),
     EventKind.PSEUDOWIRE_DOWN: _Wording(
-        "L2VPN/2/PWVCDOWN", "The status of the LDP VC turned DOWN. (VcId={number}, RemoteIp={peer}, Interface={subject})",
+        "L2VPN/2/PWVCDOWN",
+        "The status of the LDP VC turned DOWN. (VcId={number}, RemoteIp={peer}, Interface={subject})",
         f"{_HUAWEI}.5.25.119.4.2.3.2",
     ),
-}  # fmt: skip
+}
 _MONTHS = "JanFebMarAprMayJunJulAugSepOctNovDec"
 
 
@@ -170,7 +178,8 @@ def alarms(context: Context) -> str:
         else:
             when = zoned(context, event.age_s)
             rows.append(
-                f"{len(events) - at}/Independent/{when}/-/{alarm_id}/{severity}/Start/OID {wording.oid} {text}"
+                f"{len(events) - at}/Independent/{when}/-/{alarm_id}/{severity}"
+                f"/Start/OID {wording.oid} {text}"
             )
     if is_vrp8(context.device):
         return lines(

@@ -107,7 +107,8 @@ def _endpoints(session: Session) -> str:
 
 def _session(context: Context, session: Session) -> Iterator[str]:
     packet, vrf = session.packet, session.vrf or "public"
-    head = f" {_APPLICATIONS.get((packet.protocol, packet.destination_port), packet.protocol)}  VPN: {vrf} --> {vrf}"
+    application = _APPLICATIONS.get((packet.protocol, packet.destination_port), packet.protocol)
+    head = f" {application}  VPN: {vrf} --> {vrf}"
     remote = "  Remote" * session.mirrored
     if not context.get("detail"):
         yield f"{head}{remote}  {_endpoints(session)}"
@@ -120,7 +121,10 @@ def _session(context: Context, session: Session) -> Iterator[str]:
     sent = 0 if session.mirrored else 4 + noise % 60
     back, left = sent * session.answered, life - noise % 15
     yield f"{head}  ID: c487f{noise:08x}{noise % 0xFFFFF:05x}"
-    yield f" Zone: {zones}{remote}  TTL: 00:{life // 60:02}:{life % 60:02}  Left: 00:{left // 60:02}:{left % 60:02}"
+    yield (
+        f" Zone: {zones}{remote}  TTL: 00:{life // 60:02}:{life % 60:02}  Left: "
+        f"00:{left // 60:02}:{left % 60:02}"
+    )
     yield from (f" Recv Interface: {session.in_interface}", f" Interface: {session.out_interface}")
     yield f" <--packets: {back} bytes: {back * packet.size} --> packets: {sent} bytes: {sent * packet.size}"
     yield from (f" {_endpoints(session)} PolicyName: {session.rule or '---'}", "")
@@ -167,7 +171,8 @@ def hrp_state(context: Context) -> str:
         " Backup channel usage: 0.00%",
         f" Stable time: {days} days, {hours} hours, {minutes} minutes",
         f" Last state change information: {stamp(context, age)} HRP core state changed, old_state = initial, "
-        f"new_state = {core}, local_priority = 45000, peer_priority = {'unknown' if standby.peer is None else 45000}.",
+        f"new_state = {core}, local_priority = 45000, peer_priority = "
+        f"{'unknown' if standby.peer is None else 45000}.",
         configuration if context.get("detail") else None,
     )
 

@@ -34,12 +34,22 @@ def vrrp_brief(context: Context) -> str:
     groups = _groups(context)
     master, backup = (sum(each.state == word for each in groups) for word in ("master", "backup"))
     return lines(
-        f"Total:{len(groups):<6}Master:{master:<6}Backup:{backup:<6}Non-active:{len(groups) - master - backup}",
+        f"Total:{len(groups):<6}Master:{master:<6}Backup:{backup:<6}"
+        f"Non-active:{len(groups) - master - backup}",
         "VRID  State        Interface                Type     Virtual IP",
         "-" * 64,
-        (row((6, 13, 25, 9), each.id, each.state.title(), short(each.interface), _kind(context), ip(each.address))
-         for each in groups),
-    )  # fmt: skip
+        (
+            row(
+                (6, 13, 25, 9),
+                each.id,
+                each.state.title(),
+                short(each.interface),
+                _kind(context),
+                ip(each.address),
+            )
+            for each in groups
+        ),
+    )
 
 
 def vrrp(context: Context) -> str:

@@ -113,7 +113,9 @@ def _layer(context: Context, interface: Interface) -> Iterator[str]:
         yield _address_line(context, interface)
     else:
         frame = switchport.max_frame or context.device.spec.max_frame
-        yield f"Switch Port, PVID : {switchport.vlan:4}, TPID : 8100(Hex), The Maximum Frame Length is {frame}"
+        yield (
+            f"Switch Port, PVID : {switchport.vlan:4}, TPID : 8100(Hex), The Maximum Frame Length is {frame}"
+        )
     if interface.kind is not InterfaceKind.LOOPBACK:
         address = mac(context.node.ports[interface.name].mac)
         yield f"IP Sending Frames' Format is PKTFMT_ETHNT_2, Hardware address is {address}"
@@ -214,8 +216,17 @@ def counters(context: Context) -> str:
     widths, found = (22, -18, -16, -16, -16), []
     for direction, side in (("inbound", "in"), ("outbound", "out")):
         if context.get("direction", direction) == direction:
-            found += [direction.title(), row(widths, "Interface", "Octets(bytes)", "Unicast(pkts)", "Multicast(pkts)",
-                                             "Broadcast(pkts)")]  # fmt: skip
+            found += [
+                direction.title(),
+                row(
+                    widths,
+                    "Interface",
+                    "Octets(bytes)",
+                    "Unicast(pkts)",
+                    "Multicast(pkts)",
+                    "Broadcast(pkts)",
+                ),
+            ]
             for port in ports:
                 seen = _counters(context, port)
                 octets, total, *flooded = (

@@ -102,8 +102,13 @@ def _cost(node: Node, name: str) -> int:
 
 def _brief_port(context: Context, name: str) -> list[str]:
     address, cost = context.node.ports[name].address, _cost(context.node, name)
-    return ["", f"Interface: {ip(address.address if address else 0)}({shorter(name)})", f"Cost: L1 {cost:<8}L2 {cost}",
-            "State: IPV4 " + state(context.node.ports[name].up).title(), "Timers:  Csnp: L12 10  , Hello: 10  ,"]  # fmt: skip
+    return [
+        "",
+        f"Interface: {ip(address.address if address else 0)}({shorter(name)})",
+        f"Cost: L1 {cost:<8}L2 {cost}",
+        "State: IPV4 " + state(context.node.ports[name].up).title(),
+        "Timers:  Csnp: L12 10  , Hello: 10  ,",
+    ]
 
 
 def interfaces(context: Context) -> str:
@@ -222,10 +227,14 @@ def routes(context: Context) -> str:
         if prefixes:
             found += _title(f"ISIS({config.id}) Level-{int(level)} Forwarding Table")[1:]
             found += [
-                f"IPV{6 if ipv6 else 4} Destination     IntCost    ExtCost ExitInterface   NextHop         Flags",
+                f"IPV{6 if ipv6 else 4} Destination     IntCost    ExtCost "
+                "ExitInterface   NextHop         Flags",
                 "-" * 79,
             ]
             found += [line for prefix in prefixes for line in _route_rows(context, table[prefix])]
-            found += ["     Flags: D-Direct, A-Added to URT, L-Advertised in LSPs, S-IGP Shortcut,",
-                      "                               U-Up/Down Bit Set", ""]  # fmt: skip
+            found += [
+                "     Flags: D-Direct, A-Added to URT, L-Advertised in LSPs, S-IGP Shortcut,",
+                "                               U-Up/Down Bit Set",
+                "",
+            ]
     return lines(found)

@@ -32,12 +32,19 @@ def interfaces(context: Context) -> str:
         _require_ldp(context)
         hellos = context.age("hellos") // 5
         rows = [
-            " " + row((17, 10, 5, 18), shorter(each.name), "Active" if up else "Inactive", "DU",
-                      ip(context.device.mpls and context.device.mpls.lsr_id), f"{hellos * up}/{hellos * heard}")
+            " "
+            + row(
+                (17, 10, 5, 18),
+                shorter(each.name),
+                "Active" if up else "Inactive",
+                "DU",
+                ip(context.device.mpls.lsr_id if context.device.mpls else None),
+                f"{hellos * up}/{hellos * heard}",
+            )
             for each in ports
             for up in [context.node.ports[each.name].up]
             for heard in [any(each.name in session.interfaces for session in context.node.ldp)]
-        ]  # fmt: skip
+        ]
         head = " IF-Name          Status    LAM  TransportAddress  HelloSent/Rcv"
         return lines("", " LDP Interface Information in Public Network", _RULE, head, _RULE, rows, _RULE)
     rows = []
@@ -135,11 +142,18 @@ def lsps(context: Context) -> str:
         context.node.bgp.labels if context.node.bgp and context.device.mpls and not context.prefix() else {}
     )
     groups = {
-        "BGP  LSP": [row(widths, "-/32", f"{label}/NULL", "-/-", name) for name, label in sorted(labels.items())
-                     if vrf in ("", name)],
-        "LDP LSP": [row(widths, cidr(prefix), pair, f"-/{interface or '-'}") for prefix, lsp in _lsps(context)
-                    for pair, interface, _ in _labelled(lsp) if not vrf],
-    }  # fmt: skip
+        "BGP  LSP": [
+            row(widths, "-/32", f"{label}/NULL", "-/-", name)
+            for name, label in sorted(labels.items())
+            if vrf in ("", name)
+        ],
+        "LDP LSP": [
+            row(widths, cidr(prefix), pair, f"-/{interface or '-'}")
+            for prefix, lsp in _lsps(context)
+            for pair, interface, _ in _labelled(lsp)
+            if not vrf
+        ],
+    }
     head = row(widths, "FEC", "In/Out Label", "In/Out IF", "Vrf Name")
     return "\n".join(
         lines("-" * 79, f"{'':17}LSP Information: {name}", "-" * 79, head, rows)
@@ -161,25 +175,36 @@ def _circuit(context: Context, interface: Interface, wire: Pseudowire, seen: Pse
             " session state": state(seen.session_up), " Destination": ip(wire.peer),
         })]  # fmt: skip
     matched = seen.remote_label is not None and seen.remote_tagged in (None, wire.tagged)
-    return ["", *fields(24, " ", {
-        "*client interface": f"{interface.name} is {attached}",
-        " Administrator PW": "no",
-        " session state": state(seen.session_up),
-        " AC status": attached,
-        " VC state": state(seen.up),
-        " VC ID": wire.vc_id,
-        " VC type": _vc_type(wire.tagged),
-        " destination": ip(wire.peer),
-        " local VC label": f"{seen.local_label:<13}remote VC label      : {seen.remote_label if matched else 0}",
-        " control word": "disable",
-        " remote AC OAM state": state(seen.remote_circuit_up) if matched else None,
-        " forwarding entry": "exist" if seen.up else "not exist",
-        " link state": state(seen.up),
-        " local VC MTU": f"{interface.mtu:<13}remote VC MTU        : {(seen.remote_mtu or 0) if matched else 0}",
-        " tunnel policy name": "--",
-        " primary or secondary": "primary",
-        " VC tunnel/token info": f"{int(Prefix(wire.peer, 32) in context.node.lsps)} tunnels/tokens",
-    })]  # fmt: skip
+    return [
+        "",
+        *fields(
+            24,
+            " ",
+            {
+                "*client interface": f"{interface.name} is {attached}",
+                " Administrator PW": "no",
+                " session state": state(seen.session_up),
+                " AC status": attached,
+                " VC state": state(seen.up),
+                " VC ID": wire.vc_id,
+                " VC type": _vc_type(wire.tagged),
+                " destination": ip(wire.peer),
+                " local VC label": (
+                    f"{seen.local_label:<13}remote VC label      : {seen.remote_label if matched else 0}"
+                ),
+                " control word": "disable",
+                " remote AC OAM state": state(seen.remote_circuit_up) if matched else None,
+                " forwarding entry": "exist" if seen.up else "not exist",
+                " link state": state(seen.up),
+                " local VC MTU": (
+                    f"{interface.mtu:<13}remote VC MTU        : {(seen.remote_mtu or 0) if matched else 0}"
+                ),
+                " tunnel policy name": "--",
+                " primary or secondary": "primary",
+                " VC tunnel/token info": f"{int(Prefix(wire.peer, 32) in context.node.lsps)} tunnels/tokens",
+            },
+        ),
+    ]
 
 
 def pseudowires(context: Context) -> str:
@@ -204,9 +229,16 @@ def tunnel_policies(context: Context) -> str:
         "",
         row(widths, "Tunnel Policy Name", "Select-Seq", "Load balance No"),
         "-" * 86,
-        (row(widths, name, "SRV6-TE-POLICY" if policies[name].prefers_srv6_policy else "LSP", policies[name].paths)
-         for name in names),
-    )  # fmt: skip
+        (
+            row(
+                widths,
+                name,
+                "SRV6-TE-POLICY" if policies[name].prefers_srv6_policy else "LSP",
+                policies[name].paths,
+            )
+            for name in names
+        ),
+    )
 
 
 def tunnels(context: Context) -> str:

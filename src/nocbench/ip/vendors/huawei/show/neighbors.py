@@ -51,7 +51,8 @@ def _description(device: Device) -> list[str]:
         return [f"Huawei {spec.model}", *software(device)]
     if device.vendor == "cisco":
         return [
-            f"Cisco IOS Software [Cupertino], {spec.model} Software, Version {spec.software}, RELEASE SOFTWARE (fc1)"
+            f"Cisco IOS Software [Cupertino], {spec.model} Software, Version "
+            f"{spec.software}, RELEASE SOFTWARE (fc1)"
         ]
     if device.vendor == "h3c":
         return [f"H3C Comware Platform Software, Software Version {spec.software}", f"H3C {spec.model}"]
@@ -132,7 +133,10 @@ def _arp_cells(context: Context, entry: ArpEntry) -> tuple[object, ...]:
 
 def _arp_totals(entries: list[ArpEntry]) -> str:
     count = {kind: sum(entry.kind == kind for entry in entries) for kind in _ARP_TYPES}
-    return f"Total:{len(entries):<10}Dynamic:{count['dynamic']:<8}Static:{count['static']:<6}Interface:{count['own']}"
+    return (
+        f"Total:{len(entries):<10}Dynamic:{count['dynamic']:<8}"
+        f"Static:{count['static']:<6}Interface:{count['own']}"
+    )
 
 
 def arp(context: Context) -> str:

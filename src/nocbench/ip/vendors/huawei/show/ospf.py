@@ -20,20 +20,39 @@ _RULE = " " + "-" * 76
 # The counters, two on a line, each with the errors that it counts.
 _ERRORS = {
     "General packet errors:": (
-        ("IP: received my own packet", ""), ("Bad packet", ""), ("Bad version", ""), ("Bad checksum", ""),
-        ("Bad area id", "area"), ("Drop on unnumbered interface", ""), ("Bad virtual link", ""),
-        ("Bad authentication type", "auth_type"), ("Bad authentication key", "auth_key"),
-        ("Packet too small", ""), ("Packet size > ip length", ""), ("Transmit error", ""),
-        ("Interface down", ""), ("Unknown neighbor", ""), ("Bad net segment", "subnet"),
-        ("Extern option mismatch", ""), ("Router id confusion", "router_id"),
+        ("IP: received my own packet", ""),
+        ("Bad packet", ""),
+        ("Bad version", ""),
+        ("Bad checksum", ""),
+        ("Bad area id", "area"),
+        ("Drop on unnumbered interface", ""),
+        ("Bad virtual link", ""),
+        ("Bad authentication type", "auth_type"),
+        ("Bad authentication key", "auth_key"),
+        ("Packet too small", ""),
+        ("Packet size > ip length", ""),
+        ("Transmit error", ""),
+        ("Interface down", ""),
+        ("Unknown neighbor", ""),
+        ("Bad net segment", "subnet"),
+        ("Extern option mismatch", ""),
+        ("Router id confusion", "router_id"),
     ),
     "HELLO packet errors:": (
-        ("Netmask mismatch", "mask"), ("Hello timer mismatch", "hello"), ("Dead timer mismatch", "dead"),
-        ("Virtual neighbor unknown", ""), ("NBMA neighbor unknown", ""), ("Invalid Source Address", ""),
+        ("Netmask mismatch", "mask"),
+        ("Hello timer mismatch", "hello"),
+        ("Dead timer mismatch", "dead"),
+        ("Virtual neighbor unknown", ""),
+        ("NBMA neighbor unknown", ""),
+        ("Invalid Source Address", ""),
     ),
-    "DD packet errors:": (("Neighbor state low", ""), ("Unknown LSA type", ""), ("MTU option mismatch", "mtu")),
+    "DD packet errors:": (
+        ("Neighbor state low", ""),
+        ("Unknown LSA type", ""),
+        ("MTU option mismatch", "mtu"),
+    ),
     "LS UPD packet errors:": (("Neighbor state low", ""), ("LSA checksum bad", "")),
-}  # fmt: skip
+}
 
 
 def _for_each_process(body: Callable[[Context, OspfState], Iterable[str]]) -> Renderer:
@@ -255,7 +274,10 @@ def routes(context: Context, process: OspfState) -> Iterator[str]:
         )
         yield from (line for route in external for line in _route_rows(context, process, route, transit))
     yield from ("", f" Total Nets: {len(found)}")
-    yield f" Intra Area: {len(found) - inter - len(external)}  Inter Area: {inter}  ASE: {len(external)}  NSSA: 0"
+    yield (
+        f" Intra Area: {len(found) - inter - len(external)}  Inter Area: {inter} "
+        f" ASE: {len(external)}  NSSA: 0"
+    )
 
 
 @_for_each_process
@@ -264,9 +286,10 @@ def errors(context: Context, process: OspfState) -> Iterator[str]:
     yield "                 OSPF error statistics"
     if named := context.interface():
         yield from ("", f" Interface: {named.name}")
+    counts = {port.name: context.between(120, 900, "ospf", port.name) for port in ports}
     for title, counters in _ERRORS.items():
         cells = [
-            f"{sum(context.between(120, 900, 'ospf', port.name) for port in ports if error in port.errors):<6}: {name}"
+            f"{sum(counts[port.name] for port in ports if error in port.errors):<6}: {name}"
             for name, error in counters
         ]
         yield from ("", title, *(" " + row((39,), *cells[at : at + 2]) for at in range(0, len(cells), 2)))

@@ -169,8 +169,13 @@ def _candidate(config: Srv6, seen: Srv6PolicyState, preference: int, listed: str
     active = seen.up and seen.preference == preference
     usable = seen.up and preference <= (seen.preference or 0)
     yield f" Candidate-path Preference : {preference}"
-    yield _two(1, "Path State", "Active" if active else "Inactive (Valid)" if usable else "Inactive (Invalid)",
-               "Path Type", "Primary" if active else "-")  # fmt: skip
+    yield _two(
+        1,
+        "Path State",
+        "Active" if active else "Inactive (Valid)" if usable else "Inactive (Invalid)",
+        "Path Type",
+        "Primary" if active else "-",
+    )
     yield _two(1, "Protocol-Origin", "Configuration(30)", "Originator", "0, 0.0.0.0")
     yield f" Segment-List Count     : {int(bool(listed))}"
     if listed:

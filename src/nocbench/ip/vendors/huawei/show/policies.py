@@ -27,8 +27,11 @@ def prefix_lists(context: Context) -> str:
         found += [f"Prefix-list {name}", f"Permitted {context.between(3, 60, 'permitted', name)}",
                   f"Denied {context.between(3, 60, 'denied', name)}"]  # fmt: skip
         for entry in context.device.prefix_lists[name]:
-            bounds = (f"{word}  {length}" for word, length in (("ge", entry.min_length), ("le", entry.max_length))
-                      if length is not None)  # fmt: skip
+            bounds = (
+                f"{word}  {length}"
+                for word, length in (("ge", entry.min_length), ("le", entry.max_length))
+                if length is not None
+            )
             found.append(
                 row(
                     (8, 24, 8, 24, 8),

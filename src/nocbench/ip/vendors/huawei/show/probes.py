@@ -36,8 +36,14 @@ def _reply(flow: Flow, sequence: int, echo: Echo) -> str:
         )
     size, time = flow.size - _HEADERS, _milliseconds(echo.rtt_ms)
     if is_ipv6(flow.destination):
-        return f"    Reply from {ip(flow.destination)}\n    bytes={size} Sequence={sequence} hop limit={echo.ttl} time={time} ms"
-    return f"    Reply from {ip(flow.destination)}: bytes={size} Sequence={sequence} ttl={echo.ttl} time={time} ms"
+        return (
+            f"    Reply from {ip(flow.destination)}\n    bytes={size} Sequence={sequence} "
+            f"hop limit={echo.ttl} time={time} ms"
+        )
+    return (
+        f"    Reply from {ip(flow.destination)}: bytes={size} Sequence={sequence}"
+        f" ttl={echo.ttl} time={time} ms"
+    )
 
 
 def ping(context: Context) -> str:

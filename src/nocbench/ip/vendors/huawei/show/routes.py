@@ -164,7 +164,10 @@ def _verbose(context: Context, line: Line, vrf: str) -> str:
     route, tunnel = line.route, line.hop.tunnel if line.hop else None
     protocol = {"Unr": "UNR"}.get(line.protocol, line.protocol.partition("-")[0])
     from_bgp, relayed = route.source.protocol == "bgp", line.relay is not None
-    state = f"{'Active' if line.active else 'Inactive'} {'No' * (line.next_hop == _LOCALHOST)}Adv{' Relied' * relayed}"
+    state = (
+        f"{'Active' if line.active else 'Inactive'} "
+        f"{'No' * (line.next_hop == _LOCALHOST)}Adv{' Relied' * relayed}"
+    )
     priority = "high" if route.source is Source.CONNECTED else "low" if from_bgp else "medium"
     label = tunnel.service if tunnel and tunnel.kind is TunnelKind.LSP else "NULL"
     indirect = 0x80000000 + line.next_hop % 0xFB if relayed else 0
@@ -230,9 +233,17 @@ def lookup(context: Context) -> str:
 
 def statistics(context: Context) -> str:
     found = table_lines(context, context.vrf(NO_VRF), inactive=True)
-    groups = {name: [line for line in found if line.route.source.protocol == protocol] for name, protocol in
-              (("DIRECT", "connected"), ("STATIC", "static"), ("OSPF", "ospf"), ("IS-IS", "isis"), ("BGP", "bgp"),
-               ("UNR", "dhcp"))}  # fmt: skip
+    groups = {
+        name: [line for line in found if line.route.source.protocol == protocol]
+        for name, protocol in (
+            ("DIRECT", "connected"),
+            ("STATIC", "static"),
+            ("OSPF", "ospf"),
+            ("IS-IS", "isis"),
+            ("BGP", "bgp"),
+            ("UNR", "dhcp"),
+        )
+    }
     widths = (10, 11, 11, 11, 11)
     return lines(
         f"Summary Prefixes : {len({line.route.prefix for line in found})}",

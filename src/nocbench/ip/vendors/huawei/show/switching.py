@@ -74,8 +74,17 @@ def vlans(context: Context) -> str:
 def vlan_brief(context: Context) -> str:
     shown = _vlans(context)
     if context.get("summary"):
-        return lines("Static VLAN:", f"Total {len(shown)} static VLAN.", f"  {vlan_ranges(shown)}", "",
-                     "Dynamic VLAN:", "Total 0 dynamic VLAN.", "", "Reserved VLAN:", "Total 0 reserved VLAN.")  # fmt: skip
+        return lines(
+            "Static VLAN:",
+            f"Total {len(shown)} static VLAN.",
+            f"  {vlan_ranges(shown)}",
+            "",
+            "Dynamic VLAN:",
+            "Total 0 dynamic VLAN.",
+            "",
+            "Reserved VLAN:",
+            "Total 0 reserved VLAN.",
+        )
     rows = [
         line if "(" in line else f"{line}  "
         for vlan in shown
