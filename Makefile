@@ -54,3 +54,8 @@ $(HARNESS_DIR)/hermes/.installed:
 $(HARNESS_DIR)/%/.installed:
 	npm install --global --prefix $(@D) --no-fund --no-audit $(PACKAGE_$*)
 	touch $@
+
+# Every timed comparison of docs/performance.md, or those named: make bench BENCH="startup model_turn"
+.PHONY: bench
+bench: install-dev
+	$(BIN)/python -m benchmarks $(BENCH)

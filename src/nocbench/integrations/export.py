@@ -93,7 +93,7 @@ def _submission(run: Run, results: Iterable[Result], out: Path) -> None:
         result.task.key: "\\n".join(answer_lines(result.transcript.answer).lines) for result in results
     }
     rows = ([submission_id(task), "", answers.get(task.key, "")] for task in run.tasks)
-    write_atomically(out, map(_csv_line, [["ID", "Track A", "Track B"], *rows]))
+    write_atomically(out, chain([_csv_line(["ID", "Track A", "Track B"])], map(_csv_line, rows)))
 
 
 def _csv_line(cells: Sequence[object]) -> str:

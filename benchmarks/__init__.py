@@ -1,0 +1,1 @@
+"""Timed comparisons. Each figure is a ratio of two measurements from one run. See docs/performance.md."""
