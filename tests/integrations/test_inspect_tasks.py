@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from tests.support.model_server import ModelServer, Say
+from tests.support.model_server import ModelServer, Refuse, Say
 from tests.support.small_suite import COMMAND, DEVICE, answer_to, nocbench_json, number_in, write_suite
 
 pytest.importorskip("inspect_ai")
@@ -16,6 +16,8 @@ LOOK = ("run_command", {"device": DEVICE, "command": COMMAND})
 def troubleshoot(request):
     """Right, wrong, careless with its calls, and never done."""
     number = number_in(request.prompt)
+    if request.turn > 20:
+        return Refuse(400, "the limit of steps did not end the episode")
     if request.turn == 0 or number == 4:
         careless = [("invented", {}), ("run_command", {"device": DEVICE}), ("list_devices", {})]
         return Say(calls=[LOOK, *careless] if number == 3 else [LOOK])
@@ -25,34 +27,22 @@ def troubleshoot(request):
 
 def both_ways(capsys, tmp_path, script, name, suite, **options):
     """The means of `inspect eval` and of `nocbench run`, by Inspect's names."""
-    with ModelServer(script) as server:
+    with ModelServer(script, keep_requests=False) as server:
         flags = [word for key, value in options.items() for word in (f"--{key.replace('_', '-')}", value)]
         model = ("--agent", "openai/m", "--base-url", server.url, "--out", tmp_path / "run")
         _, ours = nocbench_json(capsys, "run", suite, *model, *flags)
-        command = [
-            sys.executable,
-            "-m",
-            "inspect_ai._cli.main",
-            "eval",
-            f"nocbench/{name}",
-            "--display",
-            "none",
-        ]
-        command += [
-            "--model",
-            "openai-api/scripted/m",
-            "--model-base-url",
-            server.url,
-            "--log-format",
-            "json",
-        ]
+        command = [sys.executable, "-m", "inspect_ai._cli.main", "eval", f"nocbench/{name}"]
+        command += ["--model", "openai-api/scripted/m", "--model-base-url", server.url]
+        command += ["--display", "none", "--log-format", "json"]
         command += [f"-T{key}={value}" for key, value in {"suite": suite, **options}.items()]
         scratch = {
             "SCRIPTED_API_KEY": "dummy",
             "XDG_DATA_HOME": str(tmp_path),
             "XDG_CACHE_HOME": str(tmp_path),
         }
-        done = subprocess.run(command, cwd=tmp_path, env=os.environ | scratch, capture_output=True, text=True)
+        done = subprocess.run(
+            command, cwd=tmp_path, env=os.environ | scratch, capture_output=True, text=True, timeout=180
+        )
     assert done.returncode == 0, done.stdout + done.stderr
     log = json.loads(next((tmp_path / "logs").glob("*_*.json")).read_text(encoding="utf-8"))
     assert log["status"] == "success", log.get("error")

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 from nocbench.analysis.summary import episode_json
 from nocbench.core.errors import InputError
 from nocbench.core.reading import write_atomically
-from nocbench.core.result import COMMON_METRICS, Result
+from nocbench.core.result import COMMON_METRICS, Result, score_transcript
 from nocbench.core.transcript import Status
 from nocbench.integrations import conversations
 from nocbench.ip.answers.lines import answer_lines
@@ -89,11 +90,18 @@ def _submission(run: Run, results: Iterable[Result], out: Path) -> None:
     if other := {task.kind for task in run.tasks} - {"rca", "path"}:
         cure = "Select rca or path tasks with --kind, or use --format csv."
         raise InputError(f"a submission cannot hold {min(other)} tasks", file=run.folder, cure=cure)
-    answers = {
-        result.task.key: "\\n".join(answer_lines(result.transcript.answer).lines) for result in results
-    }
+    answers = {result.task.key: _submitted(result) for result in results}
     rows = ([submission_id(task), "", answers.get(task.key, "")] for task in run.tasks)
     write_atomically(out, chain([_csv_line(["ID", "Track A", "Track B"])], map(_csv_line, rows)))
+
+
+def _submitted(result: Result) -> str:
+    """Bare lines, unless they would score better: outside its tags, a line of nonsense passes for prose."""
+    bare = "\\n".join(answer_lines(result.transcript.answer).lines)
+    kind = kind_named(result.task.kind)
+    again = score_transcript(kind, result.task, replace(result.transcript, answer=bare)).metrics
+    same = all(again.get(name) == value for name, value in result.metrics.items() if name != "format_ok")
+    return bare if same else f"<result>{bare}</result>"
 
 
 def _csv_line(cells: Sequence[object]) -> str:

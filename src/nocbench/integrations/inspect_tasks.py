@@ -13,7 +13,6 @@ from inspect_ai.scorer import Metric, SampleScore, Scorer, Target, Value, metric
 from inspect_ai.scorer import Score as InspectScore
 from inspect_ai.solver import Generate, Solver, TaskState, generate, solver
 from inspect_ai.tool import ToolDef, ToolParams
-from inspect_ai.util import LimitExceededError
 
 from nocbench.agents.models.markup import split_reasoning
 from nocbench.analysis.aggregate import Aggregator
@@ -86,6 +85,8 @@ def _task(
         setup=network_tools(source, max_steps),
         solver=generate(),
         scorer=scores(source, max_steps, encoder),
+        # For calls that Inspect refuses itself, and for solvers with a loop of their own.
+        message_limit=None if max_steps is None else 2 * (max_steps + 2),
         version=suite.version,
         metadata={"suite": suite.name, "digest": suite.digest, "simulator_version": suite.simulator_version},
     )
@@ -95,19 +96,19 @@ def _task(
 def network_tools(source: dict[str, Any], max_steps: int | None) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         episode = _start(source, state, max_steps)
-        state.tools = [_tool(episode, tool).as_tool() for tool in episode.tools]
+        state.tools = [_tool(episode, tool, state).as_tool() for tool in episode.tools]
         return state
 
     return solve
 
 
-def _tool(episode: Episode, tool: Tool) -> ToolDef:
+def _tool(episode: Episode, tool: Tool, state: TaskState) -> ToolDef:
     async def call(**kwargs: Any) -> str:
         try:
             return episode.invoke(tool.name, kwargs).output
         except EpisodeClosedError as closed:
-            steps = episode.options.max_steps or 0
-            raise LimitExceededError("custom", value=steps + 1, limit=steps, message=str(closed)) from None
+            state.completed = True  # Inspect would hand a raised limit to the model, and go on
+            return str(closed)
 
     parameters = ToolParams.model_validate(tool.parameters)
     return ToolDef(call, tool.name, tool.description, parameters, parallel=False, max_output=_NO_CUT)
