@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol
 
+from nocbench.core.analyses import Analysis
 from nocbench.core.task import Json, Task
 from nocbench.core.tools import Tool
 from nocbench.core.transcript import Transcript
@@ -59,6 +60,18 @@ class Drawing:
     answered_nodes: Sequence[str] = ()
     answered_edges: Sequence[tuple[str, str]] = ()
     visited: Sequence[str] = ()
+    sites: Mapping[str, str] = field(default_factory=dict)
+    """Devices of one site are drawn near each other."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """Something more for the episode viewer to show."""
+
+    title: str
+    text: str
+    style: Literal["text", "diff", "list"] = "text"
+    """Preformatted text, a unified diff, or an item on each line."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,8 +82,7 @@ class Review:
     answer: Sequence[str]
     evidence: Sequence[Evidence] = ()
     drawing: Drawing | None = None
-    sections: Mapping[str, str] = field(default_factory=dict)
-    """Further preformatted text by title, such as a configuration diff."""
+    sections: Sequence[Section] = ()
 
 
 class Kind(ABC):
@@ -80,6 +92,23 @@ class Kind(ABC):
     metrics: tuple[str, ...]
     """Its own metrics in the order of display, those over groups included."""
     scorer_version: int
+
+    # What reports need. Each has a default that works.
+    title = ""
+    group_name = "group"
+    """What `Task.group` names."""
+    counts: tuple[str, ...] = ()
+    """Own metrics that are not shares from 0 to 1."""
+    titles: Mapping[str, str] = {}
+    """Headings for metrics and facets, where the name with a capital will not do."""
+    failures: Mapping[str, str] = {}
+    """Each failure mode in a few words."""
+    filters: tuple[str, ...] = ("category",)
+    """The facets that the episode viewer filters by. Its list shows the first."""
+    value_order: tuple[str, ...] = ()
+    """Values of facets that do not sort by the alphabet, such as Low, Medium and High."""
+    analyses: tuple[Analysis, ...] = ()
+    """With none, a report shows all the metrics, and the headline by each of `filters`."""
 
     @abstractmethod
     def template(self, task: Task) -> str:

@@ -13,6 +13,7 @@ from nocbench.core.kind import (
     Review,
     Score,
     ScoreOptions,
+    Section,
     View,
 )
 from nocbench.core.lazy import resolve
@@ -23,6 +24,7 @@ from nocbench.ip.answers.causes import NO_FAULT
 from nocbench.ip.answers.labels import Label
 from nocbench.ip.answers.paths import Path
 from nocbench.ip.recorded.tasks import task_record
+from nocbench.ip.scoring.analyses import CAUSE_ANALYSES, FAILURES, PATH_ANALYSES, TITLES
 from nocbench.ip.scoring.causes import answered_causes, mark_causes
 from nocbench.ip.scoring.evidence import coverage
 from nocbench.ip.scoring.facets import facets
@@ -53,6 +55,9 @@ class IpKind(Kind):
     headline = "accuracy"
     scorer_version = 1
     briefing: str
+    group_name = "network"
+    titles = TITLES
+    value_order = ("H-Low", "H-High", "Low", "Low/Mod.", "Medium", "High", "Short", "Short/Mod.", "Long")
 
     @abstractmethod
     def states_format(self, question: str) -> bool:
@@ -78,6 +83,10 @@ class IpKind(Kind):
 
 class RootCauseKind(IpKind):
     name = "rca"
+    title = "Root cause analysis"
+    failures = FAILURES
+    filters = ("label", "category", "design")
+    analyses = CAUSE_ANALYSES
     briefing = RCA_BRIEFING
     metrics = (
         *("accuracy", "rca_loc", "rca_id", *_EVIDENCE, "hier_rca", "hier_node", "format_ok", "false_alarm"),
@@ -106,12 +115,15 @@ class RootCauseKind(IpKind):
             answer=[str(cause) for cause in answer.causes] or ([NO_FAULT] if answer.parsed else []),
             evidence=evidence_review(task, transcript),
             drawing=drawing,
-            sections={"Also accepted": others} if others else {},
+            sections=[Section("Also accepted", others, "list")] if others else [],
         )
 
 
 class PathKind(IpKind):
     name = "path"
+    title = "Path restoration"
+    filters = ("design",)
+    analyses = PATH_ANALYSES
     briefing = PATH_BRIEFING
     metrics = (
         *("accuracy", "path_loc", "path_res", "interface_iou", "ordered_overlap", "path_count_ok"),
@@ -151,7 +163,8 @@ def _network(task: Task, transcript: Transcript) -> Drawing | None:
     roles = {name: device.get("role") or "" for name, device in devices_of(task).items()}
     links = [(one, other) for one, other in task.shared.get("links", ()) if one in roles and other in roles]
     visited = (call.facts["device"] for call in transcript.calls or () if "device" in call.facts)
-    return Drawing(roles, links, visited=list(dict.fromkeys(visited))) if links else None
+    sites = {name: device["site"] for name, device in devices_of(task).items() if device.get("site")}
+    return Drawing(roles, links, visited=list(dict.fromkeys(visited)), sites=sites) if links else None
 
 
 def _named(task: Task, nodes: Iterable[str]) -> list[str]:

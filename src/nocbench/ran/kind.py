@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from nocbench.core.kind import AgentFunction, Evidence, Kind, Metrics, Review, Score, ScoreOptions
+from nocbench.core.kind import AgentFunction, Evidence, Kind, Metrics, Review, Score, ScoreOptions, Section
 from nocbench.core.task import Json, Task
 from nocbench.core.transcript import Transcript
 from nocbench.ran.prompt import TEMPLATES, parse_answer
 from nocbench.ran.reference.baselines import guess, silent
+from nocbench.ran.scoring.analyses import ANALYSES, TITLES
 from nocbench.ran.scoring.resolution import describe, judge
 from nocbench.ran.scoring.score import EPISODE_METRICS, embed_ahead, load_encoder, score_episode, truth_of
 from nocbench.ran.scoring.sequences import Tools, reliability
@@ -17,6 +18,11 @@ class RadioKind(Kind):
     headline = "resolved"
     metrics = (*EPISODE_METRICS, "gpc0", "gpc1", "sd", "brs")
     scorer_version = 1
+    title = "Radio troubleshooting"
+    group_name = "blueprint"
+    titles = TITLES
+    filters = ("intent", "category")
+    analyses = ANALYSES
 
     def template(self, task: Task) -> str:
         return TEMPLATES[task.lang]
@@ -66,7 +72,7 @@ class RadioKind(Kind):
 
     def review(self, task: Task, transcript: Transcript) -> Review:
         truth, answer, calls = truth_of(task), parse_answer(transcript.answer), transcript.calls or ()
-        sections = {"Gold tool chain": " -> ".join(truth["gold_path"])}
+        sections = [Section("Gold tool chain", " -> ".join(truth["gold_path"]))]
         if (resolution := truth["resolution"]) is None:
             called = {call.tool for call in calls}
             evidence = [Evidence(tool, tool in called) for tool in truth["gold_path"]]
@@ -79,7 +85,9 @@ class RadioKind(Kind):
             evidence.append(Evidence("; or ".join(map(describe, resolution["fixes"])), conduct.fixed))
             evidence.append(Evidence("No wrong corrective call", not conduct.wrong))
             if conduct.wrong:
-                sections["Wrong corrective calls"] = "\n".join(call.output for call in conduct.wrong)
+                sections.append(
+                    Section("Wrong corrective calls", "\n".join(call.output for call in conduct.wrong))
+                )
         answered = [part for part in (answer.intent, answer.summary) if part]
         return Review([truth["label"], truth["summary"]], answered, evidence, sections=sections)
 

@@ -34,6 +34,7 @@ def facets(task: Task) -> dict[str, tuple[str, ...]]:
         "category": _stated(task, "data_labels", "rca_categories") or [label.category for label in labels],
         "label": [str(cause.known_label or cause.written[2]) for cause in causes],
         "design": [task.metadata.get("design")],
+        "network": [task.group],
         "vendor": _traits(task, nodes, "vendor"),
         "observability": [_stated(task, "evidence_observability", "tier")],
     }
