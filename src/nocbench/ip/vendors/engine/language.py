@@ -193,6 +193,8 @@ class Language:
     new_device: Callable[[Device], object] = lambda device: None
     new_interface: Callable[[Device, Interface], object] = switched_on_switches
     """These two set the factory defaults."""
+    reworded: Callable[[str], str] = lambda message: message
+    """Puts the messages of shared handlers in the vendor's manner."""
 
     def __post_init__(self) -> None:
         self.views: list[View] = []

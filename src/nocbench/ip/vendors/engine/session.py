@@ -131,11 +131,13 @@ class Session:
                     self._adopt(edit.device, edit.line)
                 self.running = edit.device
         except RefusedError as error:
-            return Answer(str(error), ok=False)
+            return Answer(self.language.reworded(str(error)), ok=False)
         self._frames, self._question = edit.frames, edit.question
         self._candidate = None if edit.discards or edit.device == self.running else edit.device
         return Answer(
-            "\n".join(edit.output), command=edit.command, shows_configuration=edit.shows_configuration
+            "\n".join(map(self.language.reworded, edit.output)),
+            command=edit.command,
+            shows_configuration=edit.shows_configuration,
         )
 
     def _error(self, line: str, problem: Problem, column: int, prompt: str) -> str:

@@ -3,14 +3,24 @@
 from nocbench.ip.commands.world import BadArgumentError
 from nocbench.ip.model.addresses import Prefix, mask_length
 from nocbench.ip.model.platforms import Feature
-from nocbench.ip.model.services import LOCAL_ZONE, SERVICES, Firewall, HotStandby, SecurityRule, Zone
+from nocbench.ip.model.services import LOCAL_ZONE, SERVICES, HotStandby, SecurityRule, Zone
 from nocbench.ip.vendors.base import RefusedError
 from nocbench.ip.vendors.engine.changes import existing_interface
 from nocbench.ip.vendors.engine.edit import Edit
 from nocbench.ip.vendors.huawei.config.services import all_zones
-from nocbench.ip.vendors.huawei.views.core import SYSTEM, change_list, missing, new_view
-from nocbench.ip.vendors.huawei.views.interfaces import PORT, port
+from nocbench.ip.vendors.huawei.views.core import SYSTEM, new_view
+from nocbench.ip.vendors.huawei.views.interfaces import PORT
 from nocbench.ip.vendors.huawei.words import BUILT_IN_ZONES
+from nocbench.ip.vendors.vrp_like.editing import change_list, missing
+from nocbench.ip.vendors.vrp_like.ports import port
+from nocbench.ip.vendors.vrp_like.security import (
+    change_condition,
+    firewall_of,
+    move_rule,
+    named_rule,
+    open_rule,
+    rename_rule,
+)
 
 ZONE = new_view("zone-{zone}", "firewall zone {head}")
 POLICY = new_view("policy-security", "security-policy")
@@ -19,24 +29,19 @@ RULE = new_view("policy-security-rule-{rule}", "rule name {rule}")
 _FIREWALL = Feature.FIREWALL
 
 
-def _firewall(edit: Edit) -> Firewall:
-    edit.device.firewall = edit.device.firewall or Firewall()
-    return edit.device.firewall
-
-
 def _zone_name(edit: Edit, typed: str) -> str | None:
-    return next((name for name in all_zones(_firewall(edit)) if name.lower() == typed.lower()), None)
+    return next((name for name in all_zones(firewall_of(edit)) if name.lower() == typed.lower()), None)
 
 
 def _zone(edit: Edit) -> Zone:
-    zones, name = _firewall(edit).zones, edit.at("zone")
+    zones, name = firewall_of(edit).zones, edit.at("zone")
     held = next((each for each in zones if each.lower() == name.lower()), name)
     return zones.setdefault(held, Zone(BUILT_IN_ZONES.get(name, 0)))
 
 
 @SYSTEM.line("firewall zone (name=new <zone> [id <id:4-1026>] | <zone>)", undo=True, when=_FIREWALL)
 def _open_zone(edit: Edit) -> None:
-    firewall, name = _firewall(edit), _zone_name(edit, edit["zone"])
+    firewall, name = firewall_of(edit), _zone_name(edit, edit["zone"])
     if name is None and (edit.undo or "new" not in edit):
         raise missing("zone")
     if not edit.undo:
@@ -53,7 +58,7 @@ def _open_zone(edit: Edit) -> None:
 
 @ZONE.line("set priority <priority:0-100>")
 def _priority(edit: Edit) -> None:
-    if all_zones(_firewall(edit))[edit.at("zone")].priority != edit["priority"]:
+    if all_zones(firewall_of(edit))[edit.at("zone")].priority != edit["priority"]:
         _zone(edit).priority = edit["priority"]
 
 
@@ -65,7 +70,7 @@ def _add_interface(edit: Edit) -> None:
     if name not in _zone(edit).interfaces:
         if edit.undo:
             raise RefusedError("Error: The interface is not in this zone.")
-        if other := _firewall(edit).zone_of(name):
+        if other := firewall_of(edit).zone_of(name):
             raise RefusedError(f"Error: The interface has been added to {other} security zone.")
     change_list(edit, _zone(edit).interfaces, [name])
 
@@ -80,27 +85,17 @@ PORT.sets(
 SYSTEM.accepts("security-policy", when=_FIREWALL, enter=POLICY)
 POLICY.sets(
     "default action <action:permit|deny>",
-    _firewall,
+    firewall_of,
     "default_permit",
     lambda edit: edit["action"] == "permit",
 )
 
 
-def _named(edit: Edit, name: str) -> SecurityRule:
-    if (rule := next((each for each in _firewall(edit).rules if each.name == name), None)) is None:
-        raise missing("rule")
-    return rule
-
-
-def _rule(edit: Edit) -> SecurityRule:
-    return _named(edit, edit.at("rule"))
-
-
 @POLICY.line("rule name <name>", undo=True)
 def _open_rule(edit: Edit) -> None:
-    rules, name = _firewall(edit).rules, edit["name"]
+    rules, name = firewall_of(edit).rules, edit["name"]
     if edit.undo:
-        rules.remove(_named(edit, name))
+        rules.remove(named_rule(edit, name))
         return
     if name == "default":
         raise BadArgumentError("name")
@@ -110,42 +105,18 @@ def _open_rule(edit: Edit) -> None:
     edit.enter(RULE, rule=name)
 
 
-@POLICY.line("rule move <name> (<place:before|after> <other> | <place:top|bottom|up|down>)")
-def _move(edit: Edit) -> None:
-    rules, rule, place = _firewall(edit).rules, _named(edit, edit["name"]), edit["place"]
-    was = rules.index(rule)
-    rules.remove(rule)
-    if "other" in edit:
-        at = rules.index(_named(edit, edit["other"])) + (place == "after")
-    else:
-        at = {"top": 0, "bottom": len(rules), "up": max(was - 1, 0), "down": was + 1}[place]
-    rules.insert(at, rule)
+POLICY.line("rule move <name> (<place:before|after> <other> | <place:top|bottom|up|down>)")(move_rule)
 
 
-@POLICY.line("rule rename <name> <new>")
-def _rename(edit: Edit) -> None:
-    if edit["new"] == "default" or any(each.name == edit["new"] for each in _firewall(edit).rules):
-        raise RefusedError("Error: The rule already exists.")
-    _named(edit, edit["name"]).name = edit["new"]
+POLICY.line("rule rename <name> <new>")(rename_rule)
 
 
-RULE.sets("description <text>", _rule, "description")
-RULE.sets("disable", _rule, "enabled", False)
-RULE.sets("enable", _rule, "enabled", True)
+RULE.sets("description <text>", open_rule, "description")
+RULE.sets("disable", open_rule, "enabled", False)
+RULE.sets("enable", open_rule, "enabled", True)
 RULE.sets(
-    "action <action:permit|deny>", _rule, "permit", lambda edit: edit["action"] == "permit", default=False
+    "action <action:permit|deny>", open_rule, "permit", lambda edit: edit["action"] == "permit", default=False
 )
-
-
-def _change_condition(edit: Edit, attribute: str, values: list[object]) -> None:
-    """`any`, or `undo ... all`, which give no values, leave the condition matching anything."""
-    held = getattr(_rule(edit), attribute)
-    if edit.undo and any(each not in held for each in values):
-        raise missing("condition")
-    if values:
-        change_list(edit, held, values)
-    else:
-        held.clear()
 
 
 _ZONES = "(source-zone=list:source_zones | destination-zone=list:destination_zones)"
@@ -155,11 +126,11 @@ _SUBNET = "<address> (mask <mask> | <mask:0-32> | <bits:ip>)"
 
 @RULE.line(f"{_ZONES} (any | <zones:word+>)", undo=f"{_ZONES} (all | <zones:word+>)")
 def _zones(edit: Edit) -> None:
-    held = {name.lower(): name for name in getattr(_rule(edit), edit["list"])}
+    held = {name.lower(): name for name in getattr(open_rule(edit), edit["list"])}
     names = [held.get(typed.lower()) or _zone_name(edit, typed) for typed in edit.get("zones", ())]
     if None in names:
         raise missing("zone")
-    _change_condition(edit, edit["list"], [*names])
+    change_condition(edit, edit["list"], [*names])
 
 
 def _length(edit: Edit) -> int:
@@ -173,7 +144,7 @@ def _length(edit: Edit) -> int:
 @RULE.line(f"{_ADDRESSES} (any | {_SUBNET})", undo=f"{_ADDRESSES} (all | {_SUBNET})")
 def _addresses(edit: Edit) -> None:
     subnets = [Prefix(edit["address"], _length(edit) or _host(edit)).network] if "address" in edit else []
-    _change_condition(edit, edit["list"], [*subnets])
+    change_condition(edit, edit["list"], [*subnets])
 
 
 def _host(edit: Edit) -> int:
@@ -186,11 +157,11 @@ def _services(edit: Edit) -> None:
     names = [name.lower() for name in edit.get("services", ())]
     if not set(names) <= set(SERVICES):
         raise missing("service")
-    _change_condition(edit, "services", [*names])
+    change_condition(edit, "services", [*names])
 
 
 def _hrp(edit: Edit) -> HotStandby:
-    firewall = _firewall(edit)
+    firewall = firewall_of(edit)
     firewall.hot_standby = firewall.hot_standby or HotStandby(enabled=False, mirrors_sessions=False)
     return firewall.hot_standby
 

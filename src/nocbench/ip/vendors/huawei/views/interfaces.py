@@ -1,8 +1,7 @@
 """The interface view: state, bundles, addresses, VRRP and routing protocols."""
 
 from nocbench.ip.commands.world import BadArgumentError
-from nocbench.ip.model.addresses import Prefix
-from nocbench.ip.model.interfaces import Interface, InterfaceKind, Switchport, VrrpGroup
+from nocbench.ip.model.interfaces import Interface, InterfaceKind, Switchport
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.model.services import Vtep
 from nocbench.ip.vendors.base import RefusedError
@@ -14,49 +13,33 @@ from nocbench.ip.vendors.engine.changes import (
 )
 from nocbench.ip.vendors.engine.edit import Edit
 from nocbench.ip.vendors.huawei.config.services import NVE
-from nocbench.ip.vendors.huawei.views.core import LANGUAGE, SYSTEM, known_vrf, missing, new_view
-from nocbench.ip.vendors.huawei.words import NE, NULL, USG
-from nocbench.ip.vendors.vrp_like.igp import declare_igp_port, isis_port, ospf_port
+from nocbench.ip.vendors.huawei.views.core import LANGUAGE, SYSTEM, new_view
+from nocbench.ip.vendors.huawei.words import NE, NULL
+from nocbench.ip.vendors.vrp_like.editing import known_vrf
+from nocbench.ip.vendors.vrp_like.igp import declare_igp_port
+from nocbench.ip.vendors.vrp_like.ports import (
+    can_shut,
+    declare_addresses,
+    declare_igp_keys,
+    declare_vrrp,
+    enable_ospf,
+    is_bundle,
+    is_physical,
+    is_subinterface,
+    port,
+    routes,
+)
 
 PORT = new_view("{interface}", "interface {interface}")
 NULL_VIEW = new_view(NULL, f"interface {NULL}")
 NVE_VIEW = new_view(NVE, f"interface {NVE}")
 
 _CONFIGURED = "Error: The interface has other configurations. Please clear them first."
-_VGMP_ACTIVE = 120  # the priority that a USG's active VRRP group runs with
-
-
-def port(edit: Edit) -> Interface:
-    return edit.interface
-
-
-def is_routed(edit: Edit) -> bool:
-    return edit.interface.switchport is None and not edit.interface.bundle
-
-
-def routes(edit: Edit) -> bool:
-    return is_routed(edit) and edit.device.has(Feature.ROUTING)
-
-
-def _is_bundle(edit: Edit) -> bool:
-    return edit.interface.kind is InterfaceKind.BUNDLE
-
-
-def _is_physical(edit: Edit) -> bool:
-    return edit.interface.kind is InterfaceKind.PHYSICAL
-
-
-def _is_subinterface(edit: Edit) -> bool:
-    return edit.interface.kind is InterfaceKind.SUBINTERFACE
 
 
 def _can_switch(edit: Edit) -> bool:
-    able = (_is_physical(edit) or _is_bundle(edit)) and not edit.interface.bundle
+    able = (is_physical(edit) or is_bundle(edit)) and not edit.interface.bundle
     return able and edit.device.has(Feature.SWITCHING)
-
-
-def _can_shut(edit: Edit) -> bool:
-    return edit.interface.kind is not InterfaceKind.LOOPBACK or edit.interface.shutdown or edit.saved
 
 
 @SYSTEM.line("interface <interface>")
@@ -96,15 +79,15 @@ def _remove(edit: Edit) -> None:
 
 
 PORT.sets("description <text>", port, "description")
-PORT.sets("shutdown", port, "shutdown", when=_can_shut)
+PORT.sets("shutdown", port, "shutdown", when=can_shut)
 PORT.sets("mtu <mtu:46-9600>", port, "mtu")
 PORT.sets("mac-address <mac>", port, "mac")
-PORT.sets("(dot1q termination vid | vlan-type dot1q) <vlan>", port, "vlan", when=_is_subinterface)
-PORT.accepts("arp broadcast enable", when=_is_subinterface)
+PORT.sets("(dot1q termination vid | vlan-type dot1q) <vlan>", port, "vlan", when=is_subinterface)
+PORT.accepts("arp broadcast enable", when=is_subinterface)
 PORT.accepts("undo dcn", when=NE)
-PORT.accepts("negotiation auto", when=_is_physical)
-PORT.sets("mode (lacp | lacp-static)", port, "lacp", default=False, when=_is_bundle)
-PORT.line("mode manual [load-balance]", undo="mode", when=_is_bundle)(
+PORT.accepts("negotiation auto", when=is_physical)
+PORT.sets("mode (lacp | lacp-static)", port, "lacp", default=False, when=is_bundle)
+PORT.line("mode manual [load-balance]", undo="mode", when=is_bundle)(
     lambda edit: setattr(port(edit), "lacp", False)
 )
 
@@ -139,7 +122,7 @@ def _leave(edit: Edit, member: Interface) -> None:
         LANGUAGE.new_interface(edit.device, member)
 
 
-@PORT.line("eth-trunk <number:0-1023>", undo="eth-trunk [<number:0-1023>]", when=_is_physical)
+@PORT.line("eth-trunk <number:0-1023>", undo="eth-trunk [<number:0-1023>]", when=is_physical)
 def _member(edit: Edit) -> None:
     if edit.undo:
         _leave(edit, edit.interface)
@@ -150,7 +133,7 @@ def _member(edit: Edit) -> None:
     _join(edit, edit.interface, open_interface(edit, bundle).name)
 
 
-@PORT.line("trunkport <interface>", undo=True, when=_is_bundle)
+@PORT.line("trunkport <interface>", undo=True, when=is_bundle)
 def _trunkport(edit: Edit) -> None:
     member = edit.device.interfaces.get(existing_interface(edit))
     if (
@@ -176,109 +159,21 @@ def _bind(edit: Edit) -> None:
         edit.say("Info: All IPv6 related configurations on this interface are removed.")
 
 
-def _conflicts(address: Prefix, other: Prefix) -> bool:
-    if 32 in (address.length, other.length):
-        return address.address == other.address
-    return address.covers(other) or other.covers(address)
-
-
-@PORT.line("ip address <address> <mask>", undo="ip address [<address> <mask>]", when=is_routed)
-def _address(edit: Edit) -> None:
-    interface = edit.interface
-    address = Prefix(edit["address"], edit["mask"]) if "address" in edit else None
-    if address is None or edit.undo:
-        if address not in (None, interface.address):
-            raise missing("address")
-        interface.address = None
-        return
-    ends = address.length < 31 and address.address in (address.network.address, address.broadcast)
-    if not edit.saved and (ends or not address.length or address.address >> 24 in (0, 127, *range(224, 256))):
-        raise RefusedError("Error: The specified IP address is invalid.")
-    others = (
-        each
-        for each in edit.device.interfaces.values()
-        if each is not interface and each.vrf == interface.vrf
-    )
-    if not edit.saved and any(each.address and _conflicts(address, each.address) for each in others):
-        raise RefusedError("Error: The specified address conflicts with another address.")
-    interface.address, interface.dhcp_client = address, False
-
-
-@PORT.line("ip address dhcp-alloc", undo=True, when=is_routed)
-def _leased(edit: Edit) -> None:
-    edit.interface.dhcp_client = not edit.undo
-    if not edit.undo:
-        edit.interface.address = None
-
-
 PORT.accepts("ipv6 enable", when=routes)
-PORT.sets("ipv6 address <address:cidr6>", port, "address6", when=routes)
-PORT.sets(
-    "ipv6 address <address:ip6> <length:16-128>",
-    port,
-    "address6",
-    lambda edit: Prefix(edit["address"], edit["length"]),
-    when=routes,
-)
+declare_addresses(PORT)
 
 
-def _group(edit: Edit) -> VrrpGroup:
-    found = next((each for each in edit.interface.vrrp if each.id == edit["group"]), None)
-    if found is None or edit.get("address", found.address) != found.address:
-        raise RefusedError("Error: The VRRP does not exist.")
-    return found
-
-
-@PORT.line("vrrp vrid <group:1-255> virtual-ip <address> [<vgmp:active|standby>]", when=routes)
-def _virtual_address(edit: Edit) -> None:
-    if "vgmp" in edit and edit.device.platform != USG:
-        raise BadArgumentError("vgmp")
-    groups = edit.interface.vrrp
-    if not any(each.id == edit["group"] for each in groups):
-        groups.append(VrrpGroup(edit["group"], edit["address"]))
-    group = next(each for each in groups if each.id == edit["group"])
-    group.address = edit["address"]
-    if "vgmp" in edit:
-        group.priority = _VGMP_ACTIVE if edit["vgmp"] == "active" else 100
-
-
-@PORT.line("", undo="vrrp vrid <group:1-255> [virtual-ip <address> [active | standby]]", when=routes)
-def _remove_group(edit: Edit) -> None:
-    edit.interface.vrrp.remove(_group(edit))
-
-
-@PORT.line(
-    "vrrp vrid <group:1-255> priority <priority:1-254>",
-    undo="vrrp vrid <group:1-255> priority [<priority:1-254>]",
-    when=routes,
-)
-def _priority(edit: Edit) -> None:
-    _group(edit).priority = 100 if edit.undo else edit["priority"]
+declare_vrrp(PORT)
 
 
 declare_igp_port(PORT, when=routes)
 
 
-@PORT.line(
+PORT.line(
     "ospf enable [<process:1-65535>] area <area>",
     undo="ospf enable [<process:1-65535>] [area <area>]",
     when=routes,
-)
-def _ospf(edit: Edit) -> None:
-    ospf = ospf_port(edit)
-    if edit.undo and edit.get("area", ospf.area) != ospf.area:
-        raise missing("area")
-    ospf.area, ospf.process = (None, 1) if edit.undo else (edit["area"], edit.get("process", 1))
+)(enable_ospf)
 
 
-@PORT.line(
-    "ospf authentication-mode (md5 | hmac-md5) <id:1-255> [plain | cipher] <key>", undo=True, when=routes
-)
-@PORT.line("ospf authentication-mode null", undo="ospf authentication-mode [md5]", when=routes)
-def _ospf_key(edit: Edit) -> None:
-    ospf = ospf_port(edit)
-    ospf.key_id, ospf.key = (1, "") if edit.undo else (edit.get("id", 1), edit.get("key", ""))
-
-
-PORT.sets("isis authentication-mode md5 [plain | cipher] <key>", isis_port, "key", when=routes)
-PORT.line("", undo="isis authentication-mode", when=routes)(lambda edit: setattr(isis_port(edit), "key", ""))
+declare_igp_keys(PORT)

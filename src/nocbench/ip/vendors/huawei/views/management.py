@@ -9,8 +9,9 @@ from nocbench.ip.vendors.engine.changes import rename
 from nocbench.ip.vendors.engine.edit import Edit
 from nocbench.ip.vendors.huawei.config import factory
 from nocbench.ip.vendors.huawei.config.system import server_head
-from nocbench.ip.vendors.huawei.views.core import SYSTEM, missing, new_view, open_or_remove
+from nocbench.ip.vendors.huawei.views.core import SYSTEM, new_view
 from nocbench.ip.vendors.huawei.words import USG
+from nocbench.ip.vendors.vrp_like.editing import missing, open_or_remove
 
 AAA = new_view("aaa", "aaa")
 SCHEME = new_view("aaa-authen-{scheme}", "authentication-scheme {scheme}")

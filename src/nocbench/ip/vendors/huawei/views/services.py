@@ -5,19 +5,22 @@ from ipaddress import IPv4Address, summarize_address_range
 from nocbench.ip.commands.world import BadArgumentError
 from nocbench.ip.model.addresses import Prefix
 from nocbench.ip.model.platforms import Feature
-from nocbench.ip.model.services import Acl, DhcpPool, SourceNat, StaticNat
+from nocbench.ip.model.services import Acl, DhcpPool
 from nocbench.ip.vendors.base import RefusedError
 from nocbench.ip.vendors.engine.edit import Edit
-from nocbench.ip.vendors.huawei.views.core import (
-    SYSTEM,
-    absent,
-    change_list,
-    missing,
-    new_view,
-    open_or_remove,
-)
-from nocbench.ip.vendors.huawei.views.interfaces import PORT, port, routes
+from nocbench.ip.vendors.huawei.views.core import SYSTEM, new_view
+from nocbench.ip.vendors.huawei.views.interfaces import PORT
+from nocbench.ip.vendors.vrp_like.editing import absent, change_list, open_or_remove
+from nocbench.ip.vendors.vrp_like.ports import port, routes
 from nocbench.ip.vendors.vrp_like.rules import declare_acl
+from nocbench.ip.vendors.vrp_like.services import (
+    apply_filter,
+    change_nat_server,
+    change_outbound_nat,
+    declare_pool,
+    dhcp_pool,
+    translates,
+)
 from nocbench.ip.vendors.vrp_like.text import is_basic_acl
 
 ACL = new_view("acl-{kind}-{acl}", "acl {by} {acl}")
@@ -40,42 +43,20 @@ def _acl(edit: Edit) -> None:
 declare_acl(ACL, first_index=5, no_rule=absent("rule"))
 
 
-@PORT.line(f"traffic-filter {_DIRECTION} {_REFERENCE}", undo=f"traffic-filter {_DIRECTION} [{_REFERENCE}]")
-@PORT.line(f"traffic-filter {_REFERENCE} {_DIRECTION}", undo=True)
-def _filter(edit: Edit) -> None:
-    attribute = "acl_in" if edit["direction"] == "inbound" else "acl_out"
-    held, name = getattr(edit.interface, attribute), str(edit.get("acl", ""))
-    if held and name not in ("", held):
-        raise (
-            missing("filter")
-            if edit.undo
-            else RefusedError("Error: An ACL has been applied in this direction.")
-        )
-    setattr(edit.interface, attribute, "" if edit.undo else name)
+PORT.line(f"traffic-filter {_REFERENCE} {_DIRECTION}", undo=True)(apply_filter)
+PORT.line(f"traffic-filter {_DIRECTION} {_REFERENCE}", undo=f"traffic-filter {_DIRECTION} [{_REFERENCE}]")(
+    apply_filter
+)
 
 
-def _translates(edit: Edit) -> bool:
-    return routes(edit) and edit.device.has(Feature.NAT)
+PORT.line("nat outbound <acl:2000-3999>", undo=True, when=translates)(change_outbound_nat)
 
 
-@PORT.line("nat outbound <acl:2000-3999>", undo=True, when=_translates)
-def _outbound(edit: Edit) -> None:
-    nat = SourceNat(str(edit["acl"]), edit.interface.name)
-    if edit.undo and nat not in edit.device.source_nats:
-        raise missing("NAT outbound")
-    change_list(edit, edit.device.source_nats, [nat])
-
-
-@PORT.line(
+PORT.line(
     "nat (server | static) global <public:ip> inside <private:ip> [netmask 255.255.255.255]",
     undo=True,
-    when=_translates,
-)
-def _server(edit: Edit) -> None:
-    nat = StaticNat(edit["public"], edit["private"], edit.interface.name)
-    if edit.undo and nat not in edit.device.static_nats:
-        raise missing("NAT server")
-    change_list(edit, edit.device.static_nats, [nat])
+    when=translates,
+)(change_nat_server)
 
 
 SYSTEM.sets("dhcp enable", lambda edit: edit.device, "dhcp_enabled")
@@ -93,10 +74,6 @@ def _relay(edit: Edit) -> None:
         edit.interface.dhcp_relays = []
 
 
-def _pool(edit: Edit) -> DhcpPool:
-    return edit.device.dhcp_pools[edit.at("pool")]
-
-
 @SYSTEM.line("ip pool <name>", undo=True, when=Feature.ROUTING)
 def _open_pool(edit: Edit) -> None:
     device = edit.device
@@ -108,19 +85,12 @@ def _open_pool(edit: Edit) -> None:
 
 @POOL.line("excluded-ip-address <first:ip> [<last:ip>]", undo=True)
 def _exclude(edit: Edit) -> None:
-    first, last, network = edit["first"], edit.get("last", edit["first"]), _pool(edit).network
+    first, last, network = edit["first"], edit.get("last", edit["first"]), dhcp_pool(edit).network
     if last < first or not (network and network.holds(first) and network.holds(last)):
         raise RefusedError("Error: The address range is not in the pool.")
     blocks = summarize_address_range(IPv4Address(first), IPv4Address(last))
     change_list(edit, edit.device.dhcp_excluded, [Prefix(int(each[0]), each.prefixlen) for each in blocks])
 
 
-POOL.sets("gateway-list <address>", _pool, "gateway")
-POOL.sets(
-    "network <address> mask <mask>",
-    _pool,
-    "network",
-    lambda edit: Prefix(edit["address"], edit["mask"]).network,
-)
-POOL.sets("lease day <days:1-999> [hour 0 [minute 0]]", _pool, "lease_days")
-POOL.adds("dns-list <servers:ip+>", lambda edit: _pool(edit).dns)
+POOL.sets("lease day <days:1-999> [hour 0 [minute 0]]", dhcp_pool, "lease_days")
+declare_pool(POOL)

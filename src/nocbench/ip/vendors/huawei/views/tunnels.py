@@ -3,26 +3,36 @@
 import ipaddress
 
 from nocbench.ip.commands.world import BadArgumentError
-from nocbench.ip.model.addresses import Prefix, is_ipv6
 from nocbench.ip.model.interfaces import InterfaceKind, Pseudowire
 from nocbench.ip.model.platforms import Feature
-from nocbench.ip.model.services import BridgeDomain, Locator, Mpls, Srv6, Srv6Policy, TunnelPolicy, Vtep
+from nocbench.ip.model.services import BridgeDomain, Srv6Policy, TunnelPolicy, Vtep
 from nocbench.ip.vendors.base import RefusedError
 from nocbench.ip.vendors.engine.changes import remove_interface
 from nocbench.ip.vendors.engine.edit import Edit
 from nocbench.ip.vendors.engine.values import TYPES
 from nocbench.ip.vendors.huawei.config.services import member_vnis
-from nocbench.ip.vendors.huawei.views.core import (
-    SYSTEM,
+from nocbench.ip.vendors.huawei.views.core import SYSTEM, new_view
+from nocbench.ip.vendors.huawei.views.interfaces import NVE_VIEW, PORT
+from nocbench.ip.vendors.vrp_like.editing import (
     TARGETS,
     change_list,
     change_targets,
     missing,
-    new_view,
     open_or_remove,
     sets_one,
 )
-from nocbench.ip.vendors.huawei.views.interfaces import NVE_VIEW, PORT, is_routed, port
+from nocbench.ip.vendors.vrp_like.ports import is_routed, port
+from nocbench.ip.vendors.vrp_like.tunnels import (
+    bridge_domain,
+    candidate_paths,
+    change_segment,
+    declare_srv6,
+    is_gateway,
+    mpls_of,
+    select_tunnels,
+    srv6_of,
+    use_segment_list,
+)
 
 MPLS = new_view("mpls", "mpls")
 LDP = new_view("mpls-ldp", "mpls ldp")
@@ -38,17 +48,12 @@ POLICY = new_view("segment-routing-ipv6-policy-{policy}", "srv6-te policy {polic
 PATH = new_view("segment-routing-ipv6-policy-{policy}-path", "candidate-path preference {preference}")
 
 
-def _mpls(edit: Edit) -> Mpls:
-    edit.device.mpls = edit.device.mpls or Mpls(ldp=False)
-    return edit.device.mpls
-
-
-SYSTEM.sets("mpls lsr-id <address>", _mpls, "lsr_id", when=Feature.MPLS)
+SYSTEM.sets("mpls lsr-id <address>", mpls_of, "lsr_id", when=Feature.MPLS)
 
 
 @SYSTEM.line("mpls [<part:ldp|l2vpn>]", undo=True, when=Feature.MPLS)
 def _enable(edit: Edit) -> None:
-    mpls, part = _mpls(edit), edit.get("part")
+    mpls, part = mpls_of(edit), edit.get("part")
     if not edit.undo:
         mpls.ldp, mpls.l2vpn = mpls.ldp or part == "ldp", mpls.l2vpn or part == "l2vpn"
         edit.enter({None: MPLS, "ldp": LDP, "l2vpn": L2VPN}[part])
@@ -74,15 +79,15 @@ def _named_peer(name: str) -> int | None:
 def _remote_peer(edit: Edit) -> None:
     if not edit.undo:
         edit.enter(REMOTE_PEER, peer=edit["name"])
-    elif (address := _named_peer(edit["name"])) in _mpls(edit).remote_peers:
-        change_list(edit, _mpls(edit).remote_peers, [address])
+    elif (address := _named_peer(edit["name"])) in mpls_of(edit).remote_peers:
+        change_list(edit, mpls_of(edit).remote_peers, [address])
     else:
         raise missing("remote peer")
 
 
 @REMOTE_PEER.line("remote-ip <address>", undo="remote-ip [<address>]")
 def _remote_address(edit: Edit) -> None:
-    peers, named = _mpls(edit).remote_peers, _named_peer(edit.at("peer"))
+    peers, named = mpls_of(edit).remote_peers, _named_peer(edit.at("peer"))
     if edit.undo or named != edit["address"]:
         peers[:] = [each for each in peers if each != named]
     change_list(edit, peers, [edit.get("address", named)])
@@ -111,7 +116,7 @@ def _pseudowire(edit: Edit) -> None:
         return
     tagged = edit["type"] == "tagged" if "type" in edit else interface.vlan is not None
     wire = Pseudowire(edit["peer"], edit["vc"], tagged)
-    if not is_routed(edit) or not (edit.saved or _mpls(edit).l2vpn):
+    if not is_routed(edit) or not (edit.saved or mpls_of(edit).l2vpn):
         raise RefusedError("Error: L2VPN is not enabled, or this interface does not support it.")
     if interface.pseudowire not in (None, wire):
         raise RefusedError("Error: The interface already has a VC. Please delete it first.")
@@ -127,23 +132,14 @@ def _tunnel_policy(edit: Edit) -> None:
 _SEQUENCE = "(lsp | ldp | ipv6 srv6-te-policy=srv6) load-balance-number <paths:1-64>"
 
 
-@TUNNEL_POLICY.line(f"tunnel select-seq {_SEQUENCE}", undo=f"tunnel select-seq [ipv6 | {_SEQUENCE}]")
-def _sequence(edit: Edit) -> None:
-    policy = TunnelPolicy() if edit.undo else TunnelPolicy("srv6" in edit, edit["paths"])
-    edit.device.tunnel_policies[edit.at("policy")] = policy
-
-
-def _domain(edit: Edit) -> BridgeDomain:
-    return edit.device.bridge_domains[edit.at("domain")]
+TUNNEL_POLICY.line(f"tunnel select-seq {_SEQUENCE}", undo=f"tunnel select-seq [ipv6 | {_SEQUENCE}]")(
+    select_tunnels
+)
 
 
 def _vtep(edit: Edit) -> Vtep:
     assert edit.device.vtep is not None
     return edit.device.vtep
-
-
-def _is_gateway(edit: Edit) -> bool:
-    return edit.interface.kind is InterfaceKind.GATEWAY
 
 
 @SYSTEM.line("bridge-domain <domain:vlan>", undo=True, when=Feature.VXLAN)
@@ -166,7 +162,7 @@ def _bind_vlan(edit: Edit) -> None:
 @DOMAIN.line("evpn", undo=True)
 def _evpn(edit: Edit) -> None:
     if edit.undo:
-        edit.device.bridge_domains[edit.at("domain")] = BridgeDomain(_domain(edit).vni)
+        edit.device.bridge_domains[edit.at("domain")] = BridgeDomain(bridge_domain(edit).vni)
     else:
         edit.enter(DOMAIN_EVPN)
 
@@ -174,7 +170,7 @@ def _evpn(edit: Edit) -> None:
 @DOMAIN_EVPN.line(TARGETS, undo=True)
 @DOMAIN_EVPN.line("", undo="vpn-target all")
 def _targets(edit: Edit) -> None:
-    change_targets(edit, _domain(edit).export_targets, _domain(edit).import_targets)
+    change_targets(edit, bridge_domain(edit).export_targets, bridge_domain(edit).import_targets)
 
 
 @NVE_VIEW.line("vni <vni:1-16777215> head-end peer-list protocol bgp", undo=True)
@@ -186,45 +182,19 @@ def _member(edit: Edit) -> None:
 
 
 SYSTEM.accepts("evpn-overlay enable", when=Feature.VXLAN)
-sets_one(DOMAIN, "vxlan vni <vni:1-16777215>", _domain, "vni")
-DOMAIN_EVPN.sets("route-distinguisher <target>", _domain, "rd")
+sets_one(DOMAIN, "vxlan vni <vni:1-16777215>", bridge_domain, "vni")
+DOMAIN_EVPN.sets("route-distinguisher <target>", bridge_domain, "rd")
 sets_one(NVE_VIEW, "source <address>", _vtep, "source")
-PORT.sets("(vxlan anycast-gateway | arp distribute-gateway) enable", port, "anycast", when=_is_gateway)
-PORT.sets("arp collect host enable", port, "collects_hosts", when=_is_gateway)
+PORT.sets("(vxlan anycast-gateway | arp distribute-gateway) enable", port, "anycast", when=is_gateway)
+PORT.sets("arp collect host enable", port, "collects_hosts", when=is_gateway)
 
 
-def _srv6(edit: Edit) -> Srv6:
-    edit.device.srv6 = edit.device.srv6 or Srv6()
-    return edit.device.srv6
-
-
-@SYSTEM.line("segment-routing ipv6", undo=True, when=Feature.SRV6)
-def _segment_routing(edit: Edit) -> None:
-    edit.device.srv6 = None if edit.undo else _srv6(edit)
-    if not edit.undo:
-        edit.enter(SRV6)
-
-
-sets_one(SRV6, "encapsulation source-address <address:ip6>", _srv6, "source")
-
-
-@SRV6.line("locator <name> [ipv6-prefix <address:ip6> <length:32-120> [static <bits:1-64>]]", undo=True)
-def _locator(edit: Edit) -> None:
-    locators, name = _srv6(edit).locators, edit["name"]
-    if "address" in edit and not edit.undo:
-        prefix = Prefix(edit["address"], edit["length"]).network
-        if not is_ipv6(prefix.address):
-            raise BadArgumentError("address")
-        if locators.setdefault(name, Locator(prefix)).prefix != prefix:
-            raise RefusedError("Error: The locator already exists with another prefix.")
-    if name not in locators:
-        raise missing("locator")
-    open_or_remove(edit, locators, name, locators[name], LOCATOR, locator=name)
+declare_srv6(SYSTEM, SRV6, LOCATOR)
 
 
 @LOCATOR.line("opcode <opcode> end [psp | no-flavor]", undo="opcode <opcode> [end [psp | no-flavor]]")
 def _opcode(edit: Edit) -> None:
-    locator = _srv6(edit).locators[edit.at("locator")]
+    locator = srv6_of(edit).locators[edit.at("locator")]
     try:
         opcode = int(ipaddress.IPv6Address(edit["opcode"]))
     except ValueError:
@@ -238,21 +208,17 @@ def _opcode(edit: Edit) -> None:
 
 @SRV6.line("segment-list <name>", undo=True)
 def _segment_list(edit: Edit) -> None:
-    open_or_remove(edit, _srv6(edit).segment_lists, edit["name"], {}, SEGMENTS, segments=edit["name"])
+    open_or_remove(edit, srv6_of(edit).segment_lists, edit["name"], {}, SEGMENTS, segments=edit["name"])
 
 
-@SEGMENTS.line("index <index:1-65535> sid ipv6 <sid:ip6>", undo="index <index:1-65535> [sid ipv6 <sid:ip6>]")
-def _segment(edit: Edit) -> None:
-    sids = _srv6(edit).segment_lists[edit.at("segments")]
-    if not edit.undo:
-        sids[edit["index"]] = edit["sid"]
-    elif sids.pop(edit["index"], None) is None:
-        raise missing("index")
+SEGMENTS.line("index <index:1-65535> sid ipv6 <sid:ip6>", undo="index <index:1-65535> [sid ipv6 <sid:ip6>]")(
+    change_segment
+)
 
 
 @SRV6.line("srv6-te policy <name> [endpoint <endpoint:ip6> color <color:number>]", undo=True)
 def _policy(edit: Edit) -> None:
-    policies, name = _srv6(edit).policies, edit["name"]
+    policies, name = srv6_of(edit).policies, edit["name"]
     if "endpoint" in edit and not edit.undo:
         policy = policies.setdefault(name, Srv6Policy(edit["endpoint"], edit["color"]))
         if (policy.endpoint, policy.color) != (edit["endpoint"], edit["color"]):
@@ -264,19 +230,9 @@ def _policy(edit: Edit) -> None:
     open_or_remove(edit, policies, name, policies[name], POLICY, policy=name)
 
 
-def _candidates(edit: Edit) -> dict[int, str]:
-    return _srv6(edit).policies[edit.at("policy")].candidates
-
-
 @POLICY.line("candidate-path preference <preference:1-65535>", undo=True)
 def _candidate(edit: Edit) -> None:
-    open_or_remove(edit, _candidates(edit), edit["preference"], "", PATH, preference=edit["preference"])
+    open_or_remove(edit, candidate_paths(edit), edit["preference"], "", PATH, preference=edit["preference"])
 
 
-@PATH.line("segment-list <name>", undo=True)
-def _use_list(edit: Edit) -> None:
-    candidates, preference = _candidates(edit), edit.at("preference")
-    known = [candidates[preference]] if edit.undo else _srv6(edit).segment_lists
-    if edit["name"] not in known and not edit.saved:
-        raise missing("segment list")
-    candidates[preference] = "" if edit.undo else edit["name"]
+PATH.line("segment-list <name>", undo=True)(use_segment_list)
