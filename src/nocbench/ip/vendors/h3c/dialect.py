@@ -142,6 +142,6 @@ DIALECT = Dialect(
         Topic.ADDRESS_SETS: lambda context: "",  # rules name their addresses themselves
     },
     configuration,
-    language="nocbench.ip.vendors.h3c.modes.language:LANGUAGE",
+    language="nocbench.ip.vendors.h3c.views.language:LANGUAGE",
     prompt=_prompt,
 )

@@ -10,6 +10,7 @@ LEVELS = {Level.ONE: "level-1", Level.TWO: "level-2", Level.BOTH: "level-1-2"}
 # The predefined service objects whose names differ from the model's.
 SERVICE_OBJECTS = {"icmp": "ping", "dns": "dns-udp", "snmp": "snmp-request"}
 PW_CLASSES = {False: "ethernet", True: "vlan"}
+PREDEFINED_ZONES = {LOCAL_ZONE: "Local", "trust": "Trust", "dmz": "DMZ", "untrust": "Untrust"}
 CIPHER, HASH = "$c$3$", "$h$6$"
 
 _SHORT = {
@@ -58,8 +59,7 @@ def protocol_name(protocol: str) -> str:
 
 def zone_name(name: str) -> str:
     """The predefined zones keep their own letter case, whatever was typed."""
-    predefined = {LOCAL_ZONE: "Local", "trust": "Trust", "dmz": "DMZ", "untrust": "Untrust"}
-    return predefined.get(name.lower(), name)
+    return PREDEFINED_ZONES.get(name.lower(), name)
 
 
 def vsi_name(number: int) -> str:

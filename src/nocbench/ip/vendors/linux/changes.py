@@ -101,7 +101,8 @@ def _dhclient(edit: Edit) -> None:
 
 @_command(
     f"{_IP} link set [dev] <device> {{<state:up|down> | mtu <mtu:number> | address <mac>}}",
-    "[sudo] ifconfig <device> {<state:up|down> | mtu <mtu:number> | hw ether <mac> | <prefix> | netmask <dotted>}",
+    "[sudo] ifconfig <device> "
+    "{<state:up|down> | mtu <mtu:number> | hw ether <mac> | <prefix> | netmask <dotted>}",
     "[sudo] (ifup=state:up | ifdown=state:down) <device>",
 )
 def _link(edit: Edit) -> None:

@@ -109,9 +109,10 @@ def aaa_stanzas(management: Management) -> Iterator[Stanza]:
         yield view("role", f"role name level-{level}", [f"description Predefined level-{level} role"])
     yield view("ugroup", "user-group system")
     for name, user in sorted(management.users.items()):
+        role = "network-admin" if user.level == 15 else f"level-{user.level}"
         lines = present(
             user.secret and f"password hash {names.HASH}{user.secret}",
             "service-type ssh terminal",
-            f"authorization-attribute user-role {'network-admin' if user.level == 15 else f'level-{user.level}'}",
+            f"authorization-attribute user-role {role}",
         )
         yield view("local-user", f"local-user {name} class manage", lines)

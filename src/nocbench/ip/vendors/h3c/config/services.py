@@ -6,7 +6,7 @@ from nocbench.ip.model.addresses import Prefix
 from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.platforms import Feature
-from nocbench.ip.model.services import LOCAL_ZONE, Locator, SecurityRule, Srv6
+from nocbench.ip.model.services import Locator, SecurityRule, Srv6
 from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.config.routing import targets
 from nocbench.ip.vendors.h3c.config.stanzas import Stanza, nested, present, settings, subview, view
@@ -110,7 +110,10 @@ def srv6_stanzas(device: Device) -> Iterator[Stanza]:
         return
     lines = present(srv6.source and f"encapsulation source-address {ip(srv6.source).upper()}")
     for name, locator in sorted(srv6.locators.items()):
-        header = f"locator {name} ipv6-prefix {text.with_length(locator.prefix).upper()} static {static_bits(locator)}"
+        header = (
+            f"locator {name} ipv6-prefix {text.with_length(locator.prefix).upper()} "
+            f"static {static_bits(locator)}"
+        )
         lines += subview(
             header, present(locator.end_sid and f"opcode {locator.end_sid & locator.prefix.wildcard} end")
         )
@@ -151,7 +154,7 @@ def zone_members(device: Device) -> dict[str, list[str]]:
     members = {
         names.zone_name(name): sorted(zone.interfaces, key=names.port_order) for name, zone in zones.items()
     }
-    return {names.zone_name(name): [] for name in (LOCAL_ZONE, "trust", "dmz", "untrust")} | members
+    return {name: [] for name in names.PREDEFINED_ZONES.values()} | members
 
 
 def zone_stanzas(device: Device) -> Iterator[Stanza]:

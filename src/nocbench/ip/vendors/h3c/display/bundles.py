@@ -20,7 +20,7 @@ _LACP_PERIOD_S = 30
 
 class _Party(NamedTuple):
     system: str
-    index: int
+    port: int
     key: int
     flags: str
 
@@ -44,7 +44,7 @@ def _parties(context: Context, member: Interface) -> tuple[_Party, _Party]:
         if bundle and bundle.lacp:
             index = far.ports[port.peer.interface].index
             remote = _Party(_system(far.device.base_mac), index, number_of(bundle.name), flags)
-    local_flags = flags if remote.index else "{ACG}"
+    local_flags = flags if remote.port else "{ACG}"
     return _Party(_system(context.device.base_mac), port.index, number_of(member.bundle), local_flags), remote
 
 
@@ -62,9 +62,9 @@ def _bundle_block(context: Context, bundle: Interface) -> list[str]:
         local, remote = _parties(context, member)
         name = names.short(member.name)
         start = name + "(R)" * (chosen[:1] == [member.name]), "S" if member.name in chosen else "U", 32768
-        rest = (local.index, local.key, local.flags) if bundle.lacp else (local.key,)
+        rest = (local.port, local.key, local.flags) if bundle.lacp else (local.key,)
         local_rows.append("  " + row((20, 9, 9, 9, 23), *start, *rest))
-        cells = name, 32768, remote.index, remote.key, remote.system, remote.flags
+        cells = name, 32768, remote.port, remote.key, remote.system, remote.flags
         remote_rows.append("  " + row((20, 9, 9, 9, 23), *cells))
     if not bundle.lacp:
         return [*text, "  Port                Status   Priority Oper-Key", *local_rows]
@@ -121,7 +121,7 @@ def summary(context: Context) -> str:
 
 def _party_lines(party: _Party) -> list[str]:
     return [
-        f"    Port Number: {party.index}",
+        f"    Port Number: {party.port}",
         "    Port Priority: 32768",
         f"    Oper-Key: {party.key}",
         f"    Flag: {party.flags}",
@@ -141,7 +141,7 @@ def _member_block(context: Context, member: Interface) -> list[str]:
         "Remote:",
         f"    System ID: {remote.system}",
         *_party_lines(remote),
-        f"Received LACP Packets: {sent if remote.index else 0} packet(s)",
+        f"Received LACP Packets: {sent if remote.port else 0} packet(s)",
         "Illegal: 0 packet(s)",
         f"Sent LACP Packets: {sent} packet(s)",
     ]

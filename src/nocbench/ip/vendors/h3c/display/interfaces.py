@@ -166,7 +166,8 @@ def _ip_block(context: Context, interface: Interface) -> list[str]:
         f"Broadcast address: {ip(address.broadcast)}",
         f"The Maximum Transmit Unit: {interface.mtu} bytes",
         f"input packets : {count.in_packets}, bytes : {count.in_bytes}, multicasts : {count.in_multicasts}",
-        f"output packets : {count.out_packets}, bytes : {count.out_bytes}, multicasts : {count.out_multicasts}",
+        f"output packets : {count.out_packets}, bytes : {count.out_bytes}, "
+        f"multicasts : {count.out_multicasts}",
         f"TTL invalid packet number:{0:10}",
         f"ICMP packet input number:{sum(pings.values()):11}",
         *(f"  {kind + ':':24}{pings.get(kind, 0):10}" for kind in _ICMP_TYPES.split(",")),

@@ -19,8 +19,8 @@ MESSAGES = {
     "because of invalid username or wrong password.",
     EventKind.CONFIG_CHANGED: "CFGMAN/5/CFGMAN_CFGCHANGED: -CommandSource=cli-ConfigSource=running-"
     "ConfigDestination=running; Configuration is changed.",
-    EventKind.CONFIG_SAVED: "CFGMAN/5/CFGMAN_OPTCOMPLETION: -OperateType=running2startup-OperateState=success; "
-    "Operation completed.",
+    EventKind.CONFIG_SAVED: "CFGMAN/5/CFGMAN_OPTCOMPLETION: -OperateType=running2startup-"
+    "OperateState=success; Operation completed.",
     EventKind.CLOCK_SYNCED: "NTP/5/NTP_SOURCE_CHANGE: NTP server's address changed from 0.0.0.0 to {peer}.",
     EventKind.LINK_DOWN: _LINK % "down",
     EventKind.LINK_UP: _LINK % "up",
@@ -30,19 +30,19 @@ MESSAGES = {
     EventKind.ISIS_UP: _ISIS % "UP",
     EventKind.BGP_DOWN: _BGP % "ESTABLISHED to IDLE",
     EventKind.BGP_UP: _BGP % "OPENCONFIRM to ESTABLISHED",
-    EventKind.VRRP_MASTER: "VRRP4/6/VRRP_STATUS_CHANGE: The status of IPv4 virtual router {number} (configured "
-    "on {subject}) changed from Backup to Master: Master-down-timer expired.",
-    EventKind.TOPOLOGY_CHANGE: "STP/6/STP_DETECTED_TC: Instance {number}'s port {subject} detected a topology "
-    "change.",
+    EventKind.VRRP_MASTER: "VRRP4/6/VRRP_STATUS_CHANGE: The status of IPv4 virtual router {number} "
+    "(configured on {subject}) changed from Backup to Master: Master-down-timer expired.",
+    EventKind.TOPOLOGY_CHANGE: "STP/6/STP_DETECTED_TC: Instance {number}'s port {subject} detected a "
+    "topology change.",
     EventKind.MAC_FLAPPING: "MAC/4/MAC_FLAPPING: MAC address {mac} has moved from port {subject} to port "
     "{other} in VLAN {number}.",
     EventKind.HIGH_UTILISATION: "IFMON/4/OUTPUT_USAGE_RISING: The outbound bandwidth usage of {subject} "
     "exceeded the upper threshold: Usage={number}%, Threshold=90%.",
-    EventKind.HIGH_CPU: "DIAG/4/CPU_MINOR_THRESHOLD: CPU usage is in minor alarm state. CPU usage: {number}% in "
-    "last 1 minute.",
+    EventKind.HIGH_CPU: "DIAG/4/CPU_MINOR_THRESHOLD: CPU usage is in minor alarm state. CPU usage: {number}% "
+    "in last 1 minute.",
     EventKind.STANDBY_PEER_LOST: "RBM/1/RBM_CHANNEL: The control channel to the peer is disconnected.",
-    EventKind.PSEUDOWIRE_DOWN: "L2VPN/5/L2VPN_PWSTATE_CHANGE: The PW of {subject} (peer {peer}, PW ID {number}) "
-    "changed to down.",
+    EventKind.PSEUDOWIRE_DOWN: "L2VPN/5/L2VPN_PWSTATE_CHANGE: The PW of {subject} (peer {peer}, "
+    "PW ID {number}) changed to down.",
 }
 
 

@@ -164,7 +164,10 @@ def _interface_block(context: Context, each: OspfInterface) -> Iterator[str]:
     if _type(each) == "Broadcast":
         yield f" Priority: {each.priority}"
         yield from (f" Designated router: {ip(each.dr)}", f" Backup designated router: {ip(each.bdr)}")
-    yield f" Timers: Hello {each.hello}, Dead {each.dead}, Poll {4 * each.hello}, Retransmit 5, Transmit Delay 1"
+    yield (
+        f" Timers: Hello {each.hello}, Dead {each.dead}, Poll {4 * each.hello}, "
+        "Retransmit 5, Transmit Delay 1"
+    )
     if each.passive:
         yield " Silent interface, No hellos"
     yield f" Enabled by {'network' if port.area is None else 'interface'} configuration"
@@ -278,7 +281,10 @@ def routes(context: Context, state: OspfState) -> Iterator[str]:
         )
         yield from (line for route in external for line in _route_rows(context, state, route))
     yield from ("", f" Total nets: {len(found)}")
-    yield f" Intra area: {len(found) - inter - len(external)}  Inter area: {inter}  ASE: {len(external)}  NSSA: 0"
+    yield (
+        f" Intra area: {len(found) - inter - len(external)}  Inter area: {inter}  "
+        f"ASE: {len(external)}  NSSA: 0"
+    )
 
 
 @_each_process("OSPF Packet Error Statistics")

@@ -194,7 +194,8 @@ def _policy_block(context: Context, index: int, name: str, policy: Srv6Policy) -
         f" End-point: {ip(policy.endpoint).upper()}",
         " Name from BGP:",
         " BSID:",
-        f"  Mode: Dynamic             Type: Type_2              Request state: {'Succeeded' if valid else 'Init'}",
+        f"  Mode: Dynamic             Type: Type_2              "
+        f"Request state: {'Succeeded' if valid else 'Init'}",
         " Reference counts: 4",
         f" Flags: {'A/BS/NC' if valid else 'None'}",
         f" Status: {up_down(valid)}",
@@ -275,7 +276,8 @@ def locators(context: Context) -> str:
             groups.append(
                 [
                     f"Locator name  : {name:31} Flag(A)       : 0",
-                    f"IPv6 prefix   : {ip(each.prefix.address).upper():31} Prefix length : {each.prefix.length}",
+                    f"IPv6 prefix   : {ip(each.prefix.address).upper():31} "
+                    f"Prefix length : {each.prefix.length}",
                     f"Static length : {static_bits(each):<31} Args length   : 0",
                 ]
             )

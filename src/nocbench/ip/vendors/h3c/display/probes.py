@@ -42,7 +42,8 @@ def ping(context: Context) -> str:
         f"Ping {ends}: {size} data bytes, press CTRL_C to break",
         () if context.get("quiet") else (_echo_line(flow, *each) for each in enumerate(results)),
         "",
-        f"--- Ping statistics for {ip(flow.destination)}{f' in VPN instance {flow.vrf}' if flow.vrf else ''} ---",
+        f"--- Ping statistics for {ip(flow.destination)}"
+        f"{f' in VPN instance {flow.vrf}' if flow.vrf else ''} ---",
         f"{len(results)} packet(s) transmitted, {len(times)} packet(s) received, "
         f"{1 - len(times) / len(results):.1%} packet loss",
         f"round-trip min/avg/max/std-dev = {figures} ms" if times else None,

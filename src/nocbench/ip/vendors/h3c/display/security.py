@@ -86,11 +86,14 @@ def _verbose(context: Context, session: Session) -> Iterator[str]:
     rule = next((each for each in _firewall(context).rules if each.name == session.rule), None)
     count = context.between(4, 400, "packets", packet)
     yield from _side(context, session, reply, session.out_interface)
-    yield f"State: {'INACTIVE' if session.mirrored else states.get(packet.protocol, ('ICMP_REQUEST', 'ICMP_REPLY'))[session.answered]}"
+    state = states.get(packet.protocol, ("ICMP_REQUEST", "ICMP_REPLY"))[session.answered]
+    yield f"State: {'INACTIVE' if session.mirrored else state}"
     yield f"Application: {application.upper()}"
     if rule:
         yield from (f"Rule ID: {rule.id}", f"Rule name: {rule.name}")
-    yield f"Start time: {context.time(count):%Y-%m-%d %H:%M:%S}  TTL: {context.between(10, 29, 'ttl', packet)}s"
+    yield (
+        f"Start time: {context.time(count):%Y-%m-%d %H:%M:%S}  TTL: {context.between(10, 29, 'ttl', packet)}s"
+    )
     for way, packets in (("Initiator->Responder", count), ("Responder->Initiator", count * session.answered)):
         packets *= not session.mirrored
         yield f"{way}:{packets:13} packets{packets * packet.size:11} bytes"

@@ -13,8 +13,8 @@ from nocbench.ip.vendors.layout import lines, row, span
 from nocbench.ip.vendors.vrp_like.text import mac
 
 SECTIONS = (
-    "acl-ipv4-adv acl-ipv4-basic bgp dhcp-pool hwtacacs isis isp ldp line local-user mst-region ospf pw-class "
-    "radius remote-backup-group role route-policy route-static security-policy-ip security-zone "
+    "acl-ipv4-adv acl-ipv4-basic bgp dhcp-pool hwtacacs isis isp ldp line local-user mst-region ospf "
+    "pw-class radius remote-backup-group role route-policy route-static security-policy-ip security-zone "
     "segment-routing-ipv6 system tunnel-policy ugroup vlan vpn-instance vsi xconnect-group"
 )
 _MEMORY_KB = 2_036_124

@@ -1,0 +1,1 @@
+"""Comware's configuration mode."""

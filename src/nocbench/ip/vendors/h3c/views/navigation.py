@@ -1,0 +1,43 @@
+"""Entering and leaving views, saving, and `display this`."""
+
+from nocbench.ip.vendors.engine.edit import Edit
+from nocbench.ip.vendors.h3c.config.stanzas import Stanza, joined
+from nocbench.ip.vendors.h3c.config.whole import stanzas
+from nocbench.ip.vendors.h3c.views.core import LANGUAGE, STANZAS, SYSTEM
+from nocbench.ip.vendors.vrp_like.navigation import ask, block
+
+_SAVED = "Validating file. Please wait...\nSaved the current configuration to mainboard device successfully."
+
+
+@LANGUAGE.user.line("system-view")
+def _system_view(edit: Edit) -> None:
+    edit.say("System View: return to User View with Ctrl+Z.")
+    edit.enter(SYSTEM)
+
+
+LANGUAGE.anywhere.line("(quit | q | exit)")(Edit.leave)
+LANGUAGE.anywhere.line("return")(Edit.leave_all)
+
+
+@LANGUAGE.user.line("save [safely] [force=force]")
+@LANGUAGE.anywhere.line("save [safely] [force=force]")
+def _save(edit: Edit) -> None:
+    if "force" in edit:
+        edit.say(_SAVED)
+    else:
+        question = "The current configuration will be written to the device. Are you sure? [Y/N]:"
+        ask(edit, question, yes=lambda reply: reply.say(_SAVED), no=lambda reply: None)
+
+
+@LANGUAGE.anywhere.line("display this")
+def _display_this(edit: Edit) -> None:
+    every = list(stanzas(edit.device))
+    if edit.view is SYSTEM:
+        edit.show(joined(each for each in every if each.lines[0].startswith(" ")))
+        return
+    # Global settings are indented too, so a separator must keep them out of the view before them.
+    lines = [line for each in every for line in ("#", *each.lines)]
+    keys = {name: value for frame in edit.frames for name, value in frame.keys.items()}
+    for depth, frame in enumerate(edit.frames[2:]):
+        lines = block(lines, STANZAS[frame.view].format_map(keys), depth)
+    edit.show(joined([Stanza("", lines)] if lines else []))
