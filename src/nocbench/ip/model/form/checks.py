@@ -187,6 +187,7 @@ def _check_zones(device: Device) -> None:
 
 def _check_acl_names(device: Device) -> None:
     for name in device.acls:
-        if device.vendor != "cisco" and not (name.isdecimal() and 2000 <= int(name) <= 3999):
+        named = device.vendor == "cisco" or (device.vendor == "huawei" and name[0].isalpha())
+        if not named and not (name.isdecimal() and 2000 <= int(name) <= 3999):
             cure = "Name it 2000 to 2999 if it matches the source alone, or else 3000 to 3999."
             raise MistakeError(f"an ACL on {device.platform} is known by its number", cure, "acls", name)

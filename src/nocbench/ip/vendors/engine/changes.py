@@ -38,8 +38,10 @@ def blank_device(device: Device) -> Device:
 
 def existing_interface(edit: Edit, argument: str = "interface") -> str:
     """The interface that an argument names. A saved configuration may name one before it defines it."""
-    if not edit.saved and edit[argument] not in edit.device.interfaces:
-        raise BadArgumentError(argument)
+    if edit[argument] not in edit.device.interfaces:
+        if not edit.saved:
+            raise BadArgumentError(argument)
+        edit.awaited.append(edit[argument])
     return str(edit[argument])
 
 

@@ -41,6 +41,7 @@ class Edit:
     undo: bool = False
 
     output: list[str] = field(default_factory=list)
+    awaited: list[str] = field(default_factory=list)
     shows_configuration: bool = False
     command: str = ""
     question: Question | None = None

@@ -139,8 +139,13 @@ class View:
 
     def accepts(self, *patterns: str, when: Condition = None, enter: "View | None" = None) -> None:
         """Lines that restate what is fixed on the platform. They change nothing, and have no negation."""
+
+        def handler(edit: Edit) -> None:
+            if enter:
+                edit.enter(enter, **edit.arguments)
+
         for pattern in patterns:
-            self._add(Rule(pattern, lambda edit: enter and edit.enter(enter, **edit.arguments), when))
+            self._add(Rule(pattern, handler, when))
 
     def offered(self, edit: Edit) -> list[Rule]:
         return [rule for rule in self.rules if _holds(rule.when, edit)]

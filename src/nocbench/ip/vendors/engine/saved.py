@@ -1,5 +1,6 @@
 """Read a saved configuration, in which indentation and separators stand for leaving a view."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,8 +12,10 @@ from nocbench.ip.vendors.engine.matching import Miss
 from nocbench.ip.vendors.engine.session import fill, line_of
 
 _CLOSERS = frozenset({"end", "return", "quit", "exit", "exit-address-family", "exit-vrf", "commit"})
+_HEADER = re.compile(r"Building configuration\.*|Current configuration ?: .*|\[V[0-9]{3}R\w+\]")
 _LONGEST_LINE = 4096
 _PASSES = 4
+UNDER_IGNORED = "under an ignored line"
 
 
 class Ignored(NamedTuple):
@@ -24,7 +27,8 @@ class Ignored(NamedTuple):
 def read_saved(device: Device, text: str) -> tuple[Device, list[Ignored]]:
     """A copy of the device with the configuration applied, and the lines that were ignored.
 
-    Ports that the device lacks are added. The lines under an ignored one are ignored with it.
+    Ports that the device lacks are added. The lines under an ignored one are ignored with it, and so are
+    those that name an interface which is never defined.
     """
     # A copy for each line would be slow. A refused line may have left a trace, so the text is read again
     # without it.
@@ -33,6 +37,9 @@ def read_saved(device: Device, text: str) -> tuple[Device, list[Ignored]]:
         reading, known = _Reading(device.copy(), refused), len(refused)
         for number, line in enumerate(text.splitlines(), 1):
             reading.take(number, line.rstrip())
+        for number, name in reading.awaited:
+            if name not in reading.device.interfaces:
+                refused.setdefault(number, f"there is no {name}")
         if len(refused) == known:
             break
     return reading.device, reading.ignored
@@ -43,6 +50,8 @@ class _Reading:
     device: Device
     refused: dict[int, str]
     ignored: list[Ignored] = field(default_factory=list)
+    awaited: list[tuple[int, str]] = field(default_factory=list)
+    """The interfaces that lines named before they existed."""
     _open: list[tuple[int, Frame]] = field(default_factory=list)
     """Each view, with the indentation of the line that opened it."""
     _skipping: int | None = None
@@ -55,11 +64,11 @@ class _Reading:
             if not words or (indent > (self._skipping or 0) and words[0] in ("!", language.separator)):
                 return
             if self._skipping is not None and indent > self._skipping:
-                self.ignored.append(Ignored(number, line, "under an ignored line"))
+                self.ignored.append(Ignored(number, line, UNDER_IGNORED))
                 return
             self._skipping = None
             self._open = [each for each in self._open if each[0] < indent]
-            if words[0] in ("!", language.separator) or words in _CLOSERS:
+            if words[0] in ("!", language.separator) or words in _CLOSERS or _HEADER.fullmatch(line):
                 return
         frames = [Frame(language.user, {}), Frame(language.system, {}), *(frame for _, frame in self._open)]
         edit = Edit(language, self.device, frames, saved=True, line=line)
@@ -68,6 +77,7 @@ class _Reading:
             self._skipping = indent
             return
         self._question = edit.question
+        self.awaited += [(number, name) for name in edit.awaited]
         indents = [each for each, _ in self._open]
         self._open = [
             (indents[at] if at < len(indents) else indent, frame) for at, frame in enumerate(edit.frames[2:])

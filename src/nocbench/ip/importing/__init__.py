@@ -1,0 +1,1 @@
+"""Build a network from saved configurations and the output of a few commands."""
