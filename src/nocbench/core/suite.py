@@ -5,12 +5,14 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import chain, zip_longest
+from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from nocbench.core.episode import Episode, EpisodeOptions
 from nocbench.core.errors import InputError
 from nocbench.core.kind import Kind
+from nocbench.core.suite_file import SuiteFile, write_suite_file
 from nocbench.core.task import Json, Task
 from nocbench.core.tools import World
 
@@ -56,6 +58,16 @@ class Suite(ABC):
             f"the suite {self.name} is not simulated, so its tasks cannot be proven",
             cure="Audit a built-in or a generated suite.",
         )
+
+    def stored(self) -> SuiteFile:
+        """The selected tasks, in the schema of their generator."""
+        raise InputError(
+            f"the suite {self.name} is not generated, so it cannot be saved", cure="Copy its folder."
+        )
+
+    def save(self, path: str | PathLike[str], *, replace: bool = False) -> None:
+        """Write a file that `load_suite` reads. Only with `replace` does it overwrite another suite."""
+        write_suite_file(Path(path).expanduser(), self.stored(), replace=replace)
 
     @property
     def kinds(self) -> list[Kind]:

@@ -9,6 +9,9 @@ from typing import Any
 from nocbench.core.errors import InputError
 from nocbench.core.lazy import resolve
 from nocbench.core.suite import Suite
+from nocbench.core.suite_file import is_suite_file, read_suite_file
+
+SPLITS = ("train", "test")
 
 # name: loader(**options)
 NAMED: dict[str, str] = {
@@ -30,8 +33,15 @@ ON_DISK: list[tuple[str, str, str]] = [
     ),
 ]
 
-# name: generator(seed=, count=, split=, **difficulty)
+# the generator that a suite's file names: loader(path, SuiteFile, **options)
+SAVED: dict[str, str] = {
+    "ip": "nocbench.ip.tasks.suite:load_saved",
+    # One for each generator.
+}
+
+# name: generator(seed=, count=, split=, mapper=, **difficulty)
 GENERATORS: dict[str, str] = {
+    "ip": "nocbench.ip.tasks.generator:generate",
     # One for each built-in suite.
 }
 
@@ -49,26 +59,44 @@ def load_suite(suite: str | PathLike[str], **options: Any) -> Suite:
         raise InputError(f"there is no suite {str(suite)!r}", cure=f"Give a path, or one of: {names}.")
     if (path / "run.json").is_file():
         raise InputError("this is a run, not a suite", file=path, cure="Score it with: nocbench score RUN")
+    if is_suite_file(path):
+        return _load_saved(path, options)
     for _, test, loader in ON_DISK:
         if resolve(test)(path):
             loaded = _call(resolve(loader), str(path), options, path)
             loaded.source = loaded.source or path.resolve()
             return loaded
     expected = "; ".join(description for description, _, _ in ON_DISK)
-    raise InputError("this is not a suite", file=path, cure=f"Give one of: {expected}.")
+    raise InputError(
+        "this is not a suite", file=path, cure=f"Give one of: a file that `generate` wrote; {expected}."
+    )
+
+
+def _load_saved(path: Path, options: dict[str, Any]) -> Suite:
+    stored = read_suite_file(path)
+    if stored.generator not in SAVED:
+        cure = f"This version knows: {', '.join(SAVED)}. Upgrade nocbench if a newer one wrote the file."
+        raise InputError(f"there is no generator {stored.generator[:40]!r}", file=path, cure=cure)
+    loaded = _call(resolve(SAVED[stored.generator]), str(path), options, path, stored)
+    loaded.source = path.resolve()
+    return loaded
 
 
 def generate(name: str, *, seed: int, count: int, **options: Any) -> Suite:
     """A new suite of `count` tasks. The same seed and options give the same suite."""
     if name not in GENERATORS:
         raise InputError(f"there is no generator {name!r}", cure=f"Choose from: {', '.join(GENERATORS)}.")
+    if count < 1:
+        raise InputError(f"the count is {count}", cure="Give 1 or more.")
+    if options.get("split") not in (None, *SPLITS):
+        raise InputError(f"there is no split {options['split']!r}", cure=f"Choose from: {', '.join(SPLITS)}.")
     return _call(resolve(GENERATORS[name]), name, {"seed": seed, "count": count, **options})
 
 
-def _call(loader: Callable[..., Suite], name: str, options: dict[str, Any], *path: Path) -> Suite:
+def _call(loader: Callable[..., Suite], name: str, options: dict[str, Any], *source: object) -> Suite:
     given = {key: value for key, value in options.items() if value is not None}
     parameters = inspect.signature(loader).parameters
     takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
     if not takes_any and (unknown := [key for key in given if key not in parameters]):
         raise InputError(f"the suite {name} has no option {unknown[0]!r}", cure="Leave it out.")
-    return loader(*path, **given)
+    return loader(*source, **given)

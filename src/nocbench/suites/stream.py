@@ -15,7 +15,7 @@ from nocbench.suites.load import SPLITS, generate
 class TaskStream:
     """Task N depends only on the name, the seed, the split, the difficulty and N.
 
-    The generators keep the splits apart: they share no network or blueprint with each other or with a
+    The generators keep the splits apart: they share no network or blueprint, and `train` shares none with a
     built-in suite.
     """
 

@@ -1,0 +1,81 @@
+"""`nocbench generate`: a command for each generator, with the options that only it has."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from nocbench.cli import options as shared
+from nocbench.cli.output import note
+from nocbench.core.errors import InputError
+from nocbench.core.suite import Suite
+from nocbench.core.suite_file import check_destination
+from nocbench.runs.spread import mapper
+from nocbench.suites.load import generate
+
+command = typer.Typer(no_args_is_help=True)
+
+SeedOption = Annotated[int, typer.Option(metavar="N", help="The same seed and options give the same suite.")]
+CountOption = Annotated[int, typer.Option(metavar="N", help="How many tasks.")]
+OutOption = Annotated[
+    Path, typer.Option(metavar="PATH", help="The suite's file: JSON, compressed if the name ends in .xz.")
+]
+SplitOption = Annotated[
+    str, typer.Option(metavar="train|test", help="The two share no network or blueprint with each other.")
+]
+ReplaceOption = Annotated[bool, typer.Option("--replace", help="Overwrite another generated suite at --out.")]
+
+
+def _generate(name: str, cluster: str | None, **options: Any) -> Suite:
+    with mapper(cluster) as spread:
+        return generate(name, mapper=spread, **options)
+
+
+def _generate_and_save(name: str, out: Path, replace: bool, cluster: str | None, **options: Any) -> Suite:
+    check_destination(out, replace=replace)
+    suite = _generate(name, cluster, **options)
+    suite.save(out, replace=replace)
+    _announce(suite, out)
+    return suite
+
+
+def _announce(suite: Suite, out: Path) -> None:
+    note(f"Tasks written to {out}: {len(suite):,}")
+
+
+@command.command()
+def ran(
+    out: OutOption,
+    seed: SeedOption = 0,
+    count: CountOption = 100,
+    split: SplitOption = "test",
+    intent: Annotated[
+        list[str] | None, typer.Option("--intent", metavar="INTENT", help="Only this intent. Repeatable.")
+    ] = None,
+    blueprints: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Your own blueprints: a YAML file or a folder. Repeatable."),
+    ] = None,
+    layout: Annotated[
+        str,
+        typer.Option(metavar="file|release", help="release writes a folder like the TelcoAgent release's."),
+    ] = "file",
+    replace: ReplaceOption = False,
+    cluster: shared.ClusterOption = None,
+) -> None:
+    """Radio tasks, each in English and Arabic."""
+    from nocbench.ran.release.writer import check_folder, write_release
+    from nocbench.ran.tasks import check_choice
+
+    check_choice("--layout", layout, "file", "release")
+    options: dict[str, Any] = {"seed": seed, "count": count, "split": split}
+    options |= {"intent": intent or None, "blueprints": blueprints or None}
+    if layout == "file":
+        _generate_and_save("ran", out, replace, cluster, **options)
+        return
+    if replace:
+        raise InputError("--replace never removes a folder", cure="Leave it out, and name a new folder.")
+    check_folder(out)
+    suite = _generate("ran", cluster, **options)
+    write_release(out, suite)
+    _announce(suite, out)

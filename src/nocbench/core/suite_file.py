@@ -1,0 +1,92 @@
+"""A generated suite as one JSON file, compressed if its name ends in `.xz`."""
+
+import hashlib
+import json
+import lzma
+from dataclasses import dataclass
+from pathlib import Path
+
+from nocbench.core.errors import InputError
+from nocbench.core.limits import MAX_FILE_BYTES, MIB
+from nocbench.core.reading import decode_text, parse_json, read_text, write_atomically
+from nocbench.core.task import Json
+
+_MARK = "nocbench_suite"
+_XZ = b"\xfd7zXZ\x00"
+_AGAIN = "Restore the file, or generate the suite again."
+
+
+@dataclass(frozen=True, slots=True)
+class SuiteFile:
+    generator: str
+    """Whose schema the content is in: `ip`, `ran` or `repair`."""
+    schema: int
+    content: Json
+
+    def text(self) -> str:
+        data = {_MARK: self.generator, "schema": self.schema, "suite": self.content}
+        return json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False) + "\n"
+
+    def digest(self) -> str:
+        return hashlib.sha256(self.text().encode("utf-8", "backslashreplace")).hexdigest()
+
+    def require_schema(self, newest: int, path: Path) -> None:
+        if self.schema > newest:
+            problem = f"the suite has schema {self.schema}, and this version reads up to {newest}"
+            raise InputError(problem, file=path, place="field schema", cure="Upgrade nocbench.")
+
+
+def is_suite_file(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as stream:
+        head = stream.read(1024)
+    return head.startswith(_XZ) or f'"{_MARK}"'.encode() in head.replace(b"\0", b"")  # zeros are UTF-16's
+
+
+def read_suite_file(path: Path) -> SuiteFile:
+    data = parse_json(_text_of(path), file=path)
+    for key, wanted in ((_MARK, str), ("schema", int), ("suite", dict)):
+        if not isinstance(data, dict) or not isinstance(data.get(key), wanted):
+            raise InputError(
+                "it is missing or of the wrong type", file=path, place=f"field {key}", cure=_AGAIN
+            )
+    return SuiteFile(data[_MARK], data["schema"], data["suite"])
+
+
+def check_destination(path: Path, *, replace: bool = False) -> None:
+    """Refuse, before the work is done, a place that no suite may be written to."""
+    if path.exists() and not is_suite_file(path):
+        raise InputError("this exists and is not a generated suite", file=path, cure="Choose another name.")
+    if path.exists() and replace:
+        read_suite_file(path)  # any xz archive looks like a suite from outside
+
+
+def write_suite_file(path: Path, suite: SuiteFile, *, replace: bool = False) -> None:
+    """The same suite again is no error. Another gives way only to `replace`, and any other file never."""
+    check_destination(path, replace=replace)
+    text = suite.text()
+    if path.exists():
+        if read_suite_file(path).text() == text:
+            return
+        if not replace:
+            raise InputError(
+                "this holds another suite", file=path, cure="Choose another name, or add --replace."
+            )
+    data = text.encode("utf-8", "backslashreplace")
+    write_atomically(path, lzma.compress(data) if path.suffix.lower() == ".xz" else data)
+
+
+def _text_of(path: Path) -> str:
+    with path.open("rb") as stream:
+        if stream.read(len(_XZ)) != _XZ:
+            return read_text(path)
+    try:
+        with lzma.open(path) as archive:
+            data = archive.read(MAX_FILE_BYTES + 1)
+    except (lzma.LZMAError, EOFError):
+        raise InputError("the archive is damaged or cut short", file=path, cure=_AGAIN) from None
+    if len(data) > MAX_FILE_BYTES:
+        problem = f"unpacked, the file is over the limit of {MAX_FILE_BYTES / MIB:g} MiB"
+        raise InputError(problem, file=path, cure="Generate several smaller suites.")
+    return decode_text(data, file=path)
