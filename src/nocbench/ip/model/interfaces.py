@@ -94,6 +94,8 @@ class Pseudowire:
     vc_id: int
     tagged: bool = False
     """The encapsulation: VLAN (type 4) rather than Ethernet (type 5)."""
+    class_name: str = ""
+    """On Cisco: the pseudowire class that it names."""
 
 
 @dataclass(slots=True)

@@ -62,6 +62,8 @@ class Mpls:
     ldp: bool = True
     l2vpn: bool = False
     remote_peers: list[Address] = field(default_factory=list)
+    pseudowire_classes: dict[str, bool] = field(default_factory=dict)
+    """On Cisco: whether each class is tagged."""
 
 
 @dataclass(slots=True)

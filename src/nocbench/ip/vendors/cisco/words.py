@@ -12,7 +12,7 @@ from nocbench.ip.vendors.layout import hms, ranges, span, with_wildcard
 
 ALL_VLANS = range(1, 4095)
 FRAME_OVERHEAD = 22  # bytes around the payload: header, one tag and checksum
-TAGGED_CLASS = "PW-VLAN"  # the pseudowire class of every tagged pseudowire
+TAGGED_CLASS = "PW-VLAN"  # the pseudowire class of a tagged pseudowire that names none
 PORT_NAMES = {
     "tcp": {20: "ftp-data", 21: "ftp", 23: "telnet", 25: "smtp", 49: "tacacs", 53: "domain", 80: "www",
             110: "pop3", 179: "bgp"},

@@ -1,7 +1,7 @@
 """The configuration of interfaces, and of the VXLAN overlay."""
 
 from nocbench.ip.model.device import Device
-from nocbench.ip.model.interfaces import DEFAULT_MTU, Interface, InterfaceKind, Level, Switchport
+from nocbench.ip.model.interfaces import DEFAULT_MTU, Interface, InterfaceKind, Level, Pseudowire, Switchport
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.model.services import BridgeDomain
 from nocbench.ip.vendors.base import in_order, number_of
@@ -57,7 +57,7 @@ def _interface(device: Device, interface: Interface) -> list[str]:
         *(_spanning_tree(interface.switchport) if interface.switchport else ()),
         wire
         and f"xconnect {ip(wire.peer)} {wire.vc_id} encapsulation mpls"
-        + f" pw-class {TAGGED_CLASS}" * wire.tagged,
+        + f" pw-class {wire_class(wire)}" * bool(wire_class(wire)),
     )
 
 
@@ -223,7 +223,19 @@ def vlan_members(device: Device) -> list[str]:
     ]
 
 
-def pseudowire_class(device: Device) -> list[str]:
-    if not any(each.pseudowire and each.pseudowire.tagged for each in device.interfaces.values()):
-        return []
-    return block(f"pseudowire-class {TAGGED_CLASS}", "encapsulation mpls", "interworking vlan")
+def wire_class(wire: Pseudowire) -> str:
+    return wire.class_name or (TAGGED_CLASS if wire.tagged else "")
+
+
+def pseudowire_classes(device: Device) -> dict[str, bool]:
+    """Whether each is tagged: those that are defined, and those that the pseudowires imply."""
+    wires = (each.pseudowire for each in device.interfaces.values() if each.pseudowire)
+    used = {wire_class(wire): wire.tagged for wire in wires if wire_class(wire)}
+    return (device.mpls.pseudowire_classes if device.mpls else {}) | used
+
+
+def class_stanzas(device: Device) -> list[list[str]]:
+    return [
+        block(f"pseudowire-class {name}", "encapsulation mpls", tagged and "interworking vlan")
+        for name, tagged in sorted(pseudowire_classes(device).items())
+    ]

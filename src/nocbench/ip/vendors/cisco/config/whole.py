@@ -34,7 +34,7 @@ def _stanzas(device: Device) -> Stanzas:
         interfaces.vlan_members(device),
         *system.vlans(device),
         present(device.lldp and "lldp run"),
-        interfaces.pseudowire_class(device),
+        *interfaces.class_stanzas(device),
         *interfaces.stanzas(device).values(),
         *(routing.ospf(device, process) for process in device.ospf),
         routing.isis(device),

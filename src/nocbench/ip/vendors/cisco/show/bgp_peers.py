@@ -96,7 +96,8 @@ def _family_detail(ctx: Context, session: BgpSession, family: Family) -> list[st
     return present(
         f"\n For address family: {_FAMILIES[family]}",
         peer.vrf and f"  Translates address family IPv4 Unicast for VRF {peer.vrf}",
-        f"  BGP table version {table_version(ctx)}, neighbor version {table_version(ctx) if session.families else 1}/0",
+        f"  BGP table version {table_version(ctx)}, "
+        f"neighbor version {table_version(ctx) if session.families else 1}/0",
         options.reflector_client and "  Route-Reflector Client",
         options.next_hop_self and "  NEXT_HOP is always this router for eBGP paths",
         options.allowed_as_loops
@@ -127,7 +128,8 @@ def _detail(ctx: Context, session: BgpSession, family: Family) -> list[str]:
     ports = [179, ctx.between(11000, 64000, "port", peer.address)]
     local, foreign = ports if (session.local_address or 0) < peer.address else ports[::-1]
     return present(
-        f"BGP neighbor is {ip(peer.address)},  {f'vrf {peer.vrf},  ' * bool(peer.vrf)}remote AS {peer.remote_as}, {link} link",
+        f"BGP neighbor is {ip(peer.address)},  {f'vrf {peer.vrf},  ' * bool(peer.vrf)}remote AS "
+        f"{peer.remote_as}, {link} link",
         peer.description and f" Description: {peer.description}",
         peer.shutdown and " Administratively shut down",
         f"  BGP version 4, remote router ID {ip(session.router_id if up else 0)}",

@@ -134,7 +134,8 @@ def _path_detail(ctx: Context, entry: BgpEntry) -> list[str]:
     )
     communities = present(*(f"RT:{each}" for each in path.targets), path.color and f"Color:{path.color}")
     return present(
-        f"  {' '.join(map(str, path.as_path)) or 'Local'}{', (Received from a RR-client)' * path.from_client}",
+        f"  {' '.join(map(str, path.as_path)) or 'Local'}"
+        f"{', (Received from a RR-client)' * path.from_client}",
         f"    {ip(path.next_hop)}{' (inaccessible)' * (not entry.valid)} from {source}",
         f"      {', '.join(attributes)}",
         communities and f"      Extended Community: {' '.join(communities)}",
@@ -159,7 +160,8 @@ def _lookup(ctx: Context, table: Table) -> str:
             else "no best path"
         )
         found += [
-            f"BGP routing table entry for {rd + ':' if rd else ''}{nlri.prefix}, version {table_version(ctx)}",
+            f"BGP routing table entry for {rd + ':' if rd else ''}{nlri.prefix}, "
+            f"version {table_version(ctx)}",
             f"Paths: ({len(entries)} available, {best})",
             *(line for entry in entries for line in _path_detail(ctx, entry)),
         ]

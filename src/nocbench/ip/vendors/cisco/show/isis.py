@@ -162,7 +162,8 @@ def _beyond(ctx: Context, name: str) -> list[str]:
 def _rib(ctx: Context) -> str:
     config, state = _running(ctx)
     found = [
-        f"\nIPv4 local RIB for IS-IS process {config.id}\n\nIPV4 unicast topology base (TID 0, TOPOID 0x0) ================="
+        f"\nIPv4 local RIB for IS-IS process {config.id}\n\nIPV4 unicast topology base (TID 0, "
+        "TOPOID 0x0) ================="
     ]
     address = ctx.address()
     for prefix in sorted({prefix for routes in state.routes.values() for prefix in routes}):

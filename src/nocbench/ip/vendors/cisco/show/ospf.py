@@ -103,9 +103,11 @@ def _interface_detail(ctx: Context, process: OspfState, each: OspfInterface) -> 
     kind = "LOOPBACK" if loopback else "POINT_TO_POINT" if each.point_to_point else "BROADCAST"
     head = [
         headline(ctx, configured),
-        f"  Internet Address {each.address}, Interface ID {ctx.node.ports[each.name].index}, Area {each.area}",
+        f"  Internet Address {each.address}, Interface ID {ctx.node.ports[each.name].index}, "
+        f"Area {each.area}",
         f"  Attached via {'Interface Enable' if port and port.area is not None else 'Network Statement'}",
-        f"  Process ID {process.config.id}, Router ID {ip(process.router_id)}, Network Type {kind}, Cost: {each.cost}",
+        f"  Process ID {process.config.id}, Router ID {ip(process.router_id)}, "
+        f"Network Type {kind}, Cost: {each.cost}",
     ]
     if loopback:
         return [*head, "  Loopback interface is treated as a stub Host"]
@@ -201,6 +203,10 @@ def _link(link: LsaLink) -> str:
     )
 
 
+def _length(lsa: Lsa) -> int:
+    return 24 + 12 * len(lsa.links) + 4 * len(lsa.attached) + {"summary": 4, "external": 12}.get(lsa.kind, 0)
+
+
 def _lsa_detail(ctx: Context, lsa: Lsa) -> str:
     (age, sequence, checksum), (_, kind, note) = _stamp(ctx, lsa), _KINDS[lsa.kind]
     body = present(
@@ -211,7 +217,7 @@ def _lsa_detail(ctx: Context, lsa: Lsa) -> str:
         f"  Advertising Router: {ip(lsa.advertiser)}",
         f"  LS Seq Number: {sequence}",
         f"  Checksum: 0x{checksum}",
-        f"  Length: {24 + 12 * len(lsa.links) + 4 * len(lsa.attached) + {'summary': 4, 'external': 12}.get(lsa.kind, 0)}",
+        f"  Length: {_length(lsa)}",
         f"  Network Mask: /{lsa.prefix.length}" if lsa.prefix else f"  Number of Links: {len(lsa.links)}",
         *map(_link, lsa.links),
         *(f"        Attached Router: {ip(each)}" for each in lsa.attached),
@@ -284,8 +290,10 @@ def _traffic(ctx: Context) -> str:
             f"  Length 0, Instance ID 0, Checksum 0, Auth Type {counts.get('auth_type', 0)},",
             f"  Version 0, Bad Source {counts.get('subnet', 0)}, No Virtual Link 0,",
             f"  Area Mismatch {counts.get('area', 0)}, No Sham Link 0, Self Originated 0,",
-            f"  Duplicate ID {counts.get('router_id', 0)}, Hello {hello}, MTU Mismatch {counts.get('mtu', 0)},",
-            f"  Nbr Ignored 0, LLS 0, Unknown Neighbor 0,\n  Authentication {authentication}, TTL Check Fail 0",
+            f"  Duplicate ID {counts.get('router_id', 0)}, Hello {hello}, "
+            f"MTU Mismatch {counts.get('mtu', 0)},",
+            f"  Nbr Ignored 0, LLS 0, Unknown Neighbor 0,\n  Authentication {authentication}, "
+            "TTL Check Fail 0",
         ]
     return lines(found)
 

@@ -178,7 +178,8 @@ def _nat_statistics(ctx: Context) -> str:
         found += [f"{role.title()} interfaces:", *([f"  {names}"] if names else [])]
     return lines(
         found,
-        f"Hits: {dynamic * ctx.between(20000, 90000, 'nat')}  Misses: {dynamic * ctx.between(200, 900, 'nat')}",
+        f"Hits: {dynamic * ctx.between(20000, 90000, 'nat')}  Misses: "
+        f"{dynamic * ctx.between(200, 900, 'nat')}",
         f"Expired translations: {ctx.between(10000, 90000, 'expired') if ctx.device.source_nats else 0}",
         "Dynamic mappings:",
         "-- Inside Source" if ctx.device.source_nats else None,

@@ -181,12 +181,19 @@ def _mapped(stp: Stp, number: int) -> str:
 def _instance_head(ctx: Context, number: int, instance: StpInstance) -> list[str]:
     root, bridge, port = instance.root, instance.bridge, instance.root_port
     if ctx.get("mst"):
-        own = f"address {mac(bridge.mac)}  priority      {bridge.priority + number} ({bridge.priority} sysid {number})"
-        far = f"address {mac(root.mac)}  priority      {root.priority + number} ({root.priority} sysid {number})"
+        own = (
+            f"address {mac(bridge.mac)}  priority      {bridge.priority + number} ({bridge.priority} "
+            f"sysid {number})"
+        )
+        far = (
+            f"address {mac(root.mac)}  priority      {root.priority + number} ({root.priority} sysid "
+            f"{number})"
+        )
         return present(
             f"\n##### MST{number}    vlans mapped:   {_mapped(ctx.device.stp or Stp(), number)}",
             f"Bridge        {own}",
-            f"Root          {far if port else 'this switch for ' + (f'MST{number}' if number else 'the CIST')}",
+            "Root          "
+            f"{far if port else 'this switch for ' + (f'MST{number}' if number else 'the CIST')}",
             port and f"              port    {short(port):15} cost          {instance.root_cost}",
         )
     return present(
@@ -197,7 +204,8 @@ def _instance_head(ctx: Context, number: int, instance: StpInstance) -> list[str
         f"             Cost        {instance.root_cost}" if port else "             This bridge is the root",
         port and f"             Port        {ctx.node.ports[port].index} ({port})",
         _TIMERS,
-        f"\n  Bridge ID  Priority    {bridge.priority + number:<6} (priority {bridge.priority} sys-id-ext {number})",
+        f"\n  Bridge ID  Priority    {bridge.priority + number:<6} (priority {bridge.priority} "
+        f"sys-id-ext {number})",
         f"             Address     {mac(bridge.mac)}",
         _TIMERS,
     )
@@ -207,9 +215,11 @@ def _port_detail(ctx: Context, number: int, instance: StpInstance, name: str) ->
     port, index = instance.ports[name], ctx.node.ports[name].index
     designated = port.designated_bridge
     return [
-        f"\n Port {index} ({name}) of MST{number} is {port.role} {'forwarding' if port.forwarding else 'blocking'}",
+        f"\n Port {index} ({name}) of MST{number} is {port.role} "
+        f"{'forwarding' if port.forwarding else 'blocking'}",
         f"   Port path cost {port.cost}, Port priority 128, Port Identifier 128.{index}.",
-        f"   Designated root has priority {instance.root.priority + number}, address {mac(instance.root.mac)}",
+        f"   Designated root has priority {instance.root.priority + number}, "
+        f"address {mac(instance.root.mac)}",
         f"   Designated bridge has priority {designated.priority + number}, address {mac(designated.mac)}",
         f"   Designated port id is 128.{port.designated_port}",
         "   Link type is point-to-point by default, Internal",

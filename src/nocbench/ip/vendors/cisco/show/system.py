@@ -14,7 +14,8 @@ from nocbench.ip.vendors.cisco.words import block, ip, mac, present, short, zone
 from nocbench.ip.vendors.layout import lines, row, span
 
 _LOG = {
-    EventKind.LOGIN: "SEC_LOGIN-5-LOGIN_SUCCESS: Login Success [user: {subject}] [Source: {peer}] [localport: 22]",
+    EventKind.LOGIN: "SEC_LOGIN-5-LOGIN_SUCCESS: Login Success [user: {subject}] [Source: "
+    "{peer}] [localport: 22]",
     EventKind.LOGOUT: "SYS-6-LOGOUT: User {subject} has exited tty session 1({peer})",
     EventKind.LOGIN_FAILED: "SEC_LOGIN-4-LOGIN_FAILED: Login failed [user: {subject}] [Source: {peer}] "
     "[localport: 22] [Reason: Login Authentication Failed]",
@@ -25,7 +26,8 @@ _LOG = {
     EventKind.LINK_UP: "LINEPROTO-5-UPDOWN: Line protocol on Interface {subject}, changed state to up",
     EventKind.OSPF_DOWN: "OSPF-5-ADJCHG: Process {ospf}, Nbr {peer} on {subject} from FULL to DOWN, "
     "Neighbor Down: Dead timer expired",
-    EventKind.OSPF_UP: "OSPF-5-ADJCHG: Process {ospf}, Nbr {peer} on {subject} from LOADING to FULL, Loading Done",
+    EventKind.OSPF_UP: "OSPF-5-ADJCHG: Process {ospf}, Nbr {peer} on {subject} from LOADING to FULL, "
+    "Loading Done",
     EventKind.ISIS_DOWN: "CLNS-5-ADJCHANGE: ISIS: Adjacency to {far} ({subject}) Down, hold time expired",
     EventKind.ISIS_UP: "CLNS-5-ADJCHANGE: ISIS: Adjacency to {far} ({subject}) Up, new adjacency",
     EventKind.BGP_DOWN: "BGP-5-ADJCHANGE: neighbor {peer} Down Peer closed the session",
@@ -36,7 +38,8 @@ _LOG = {
     "{short} and port {other}",
     EventKind.HIGH_UTILISATION: "RMON-5-RISINGTRAP: Rising threshold has been crossed because the value of "
     "txload on {subject} exceeded the rising-threshold value {number}",
-    EventKind.HIGH_CPU: "SYS-1-CPURISINGTHRESHOLD: Threshold: Total CPU Utilization(Total/Intr): {number}%/0%",
+    EventKind.HIGH_CPU: "SYS-1-CPURISINGTHRESHOLD: Threshold: Total CPU Utilization(Total/Intr): "
+    "{number}%/0%",
     EventKind.PSEUDOWIRE_DOWN: "XCONNECT-5-PW_STATUS: MPLS peer {peer} vcid {number}, VC state DOWN",
 }
 _ALARMS = {
@@ -155,7 +158,8 @@ def _version(ctx: Context) -> str:
         "System returned to ROM by Reload Command",
         f'System image file is "{"flash" if switch else "bootflash"}:packages.conf"',
         "Last reload reason: Reload Command\n",
-        f"cisco {device.spec.model} ({'X86' if switch else '2KH'}) processor with 1310245K/6147K bytes of memory.",
+        f"cisco {device.spec.model} ({'X86' if switch else '2KH'}) processor with 1310245K/6147K "
+        "bytes of memory.",
         f"Processor board ID {_serial(ctx)}",
         f"{ports} {'Ten ' * (device.spec.speed_mbps > 1000)}Gigabit Ethernet interfaces",
         "2048K bytes of non-volatile configuration memory.",
@@ -178,7 +182,10 @@ def _inventory(ctx: Context) -> str:
 
 def _clock(ctx: Context) -> str:
     now = ctx.time()
-    return f"{now:%H:%M:%S}.{ctx.between(0, 999, 'clock'):03} {zone(ctx.device)} {now:%a %b} {now.day} {now.year}"
+    return (
+        f"{now:%H:%M:%S}.{ctx.between(0, 999, 'clock'):03} {zone(ctx.device)} {now:%a %b} "
+        f"{now.day} {now.year}"
+    )
 
 
 def _log_line(ctx: Context, event: Event) -> str:
@@ -219,7 +226,8 @@ def _alarms(ctx: Context) -> str:
     alarms = [event for event in ctx.live.alarms(ctx.device.name) if event.kind in _ALARMS]
     severities, widths = [_ALARMS[event.kind][0] for event in alarms], (27, 23, 14)
     return lines(
-        f"System Totals  Critical: {severities.count('CRITICAL')}  Major: {severities.count('MAJOR')}  Minor: 0\n",
+        f"System Totals  Critical: {severities.count('CRITICAL')}  Major: "
+        f"{severities.count('MAJOR')}  Minor: 0\n",
         row(widths, "Source", "Time", "Severity", "Description [Index]"),
         row(widths, "------", "------", "--------", "-------------------"),
         (
@@ -241,7 +249,8 @@ def _cpu(ctx: Context) -> str:
             f"{load * part:.2f}%",
         )
         rows.append(
-            f"{at * at * 7 + 1:4} {calls * cost // 1000:11} {calls:11} {cost:10} {f'{share:>6} ' * 3}  0 {name}"
+            f"{at * at * 7 + 1:4} {calls * cost // 1000:11} {calls:11} {cost:10} "
+            f"{f'{share:>6} ' * 3}  0 {name}"
         )
     return lines(
         f"CPU utilization for five seconds: {load}%/{load // 8}%; one minute: {load}%; five minutes: {load}%",
@@ -257,7 +266,8 @@ def _memory(ctx: Context) -> str:
     if "processes" not in ctx.command.expanded:
         return lines(
             "                Head    Total(b)     Used(b)     Free(b)   Lowest(b)  Largest(b)",
-            f"Processor  7F4A2C1010  {total} {used:11} {total - used:11} {total - used - 81920:11}   935329792",
+            f"Processor  7F4A2C1010  {total} {used:11} {total - used:11} {total - used - 81920:11}   "
+            "935329792",
         )
     held = [(at * at * 7 + 1, name, used // (3 + at * at * 9)) for at, name in enumerate(_PROCESSES)]
     return lines(

@@ -127,9 +127,11 @@ def _wire_detail(ctx: Context, interface: Interface, wire: Pseudowire, state: Ps
     labels = " ".join(map(str, ways[0][2])) if ways else ""
     mismatch = state.remote_tagged not in (None, wire.tagged)
     return present(
-        f"Local interface: {short(interface.name)} {link}, line protocol {link}, {_circuit(interface)} {link}",
+        f"Local interface: {short(interface.name)} {link}, line protocol {link}, "
+        f"{_circuit(interface)} {link}",
         wire.tagged and "  Interworking type is Eth VLAN",
-        f"  Destination address: {ip(wire.peer)}, VC ID: {wire.vc_id}, VC status: {'up' if state.up else 'down'}",
+        f"  Destination address: {ip(wire.peer)}, VC ID: {wire.vc_id}, VC status: "
+        f"{'up' if state.up else 'down'}",
         mismatch and "    Last error: Pseudowire type mismatch with remote",
         f"    Output interface: {short(ways[0][1]) if ways else 'none'}, imposed label stack {{{labels}}}",
         "    Preferred path: not configured",
@@ -174,7 +176,7 @@ def _nve_peers(ctx: Context) -> str:
         age, peer = uptime(ctx.session_age(far.name)), ip(address)
         rows += [(vni, "L3CP", peer, mac(far.base_mac), vni, "  UP", "A/M/4", age) for vni in tunnel.l3_vnis]
         rows += [
-            (vni, "L2CP", peer, ctx.between(2, 9, vni, peer), vni, "  UP", "  N/A", age)
+            (vni, "L2CP", peer, str(ctx.between(2, 9, vni, peer)), vni, "  UP", "  N/A", age)
             for vni in tunnel.vnis
         ]
     rows.sort(key=lambda cells: cells[1] != "L3CP")
