@@ -41,6 +41,55 @@ def _generate_and_save(name: str, out: Path, replace: bool, cluster: str | None,
 
 def _announce(suite: Suite, out: Path) -> None:
     note(f"Tasks written to {out}: {len(suite):,}")
+    for remark in suite.remarks():
+        note(remark)
+
+
+DesignOption = Annotated[
+    list[str] | None, typer.Option(metavar="enterprise|fabric|metro", help="Only this design. Repeatable.")
+]
+LabelOption = Annotated[
+    list[str] | None,
+    typer.Option(metavar="WORDS", help="Each task has a cause with this label, or words of it. Repeatable."),
+]
+VendorOption = Annotated[
+    str | None,
+    typer.Option(metavar="huawei|cisco|h3c|linux", help="A cause, or a hop of the path, is on this vendor."),
+]
+SizeOption = Annotated[int, typer.Option(metavar="N", help="The number of devices grows in step with it.")]
+CausesOption = Annotated[int | None, typer.Option(metavar="1..4", help="How many root causes each task has.")]
+DecoysOption = Annotated[bool, typer.Option(help="Add clutter, and faults that do not touch the flow.")]
+NetworkOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Your own network, as YAML.")]
+
+
+@command.command()
+def ip(
+    out: OutOption,
+    seed: SeedOption = 0,
+    count: CountOption = 100,
+    split: SplitOption = "test",
+    kind: Annotated[str | None, typer.Option(metavar="rca|path", help="Only this kind of task.")] = None,
+    design: DesignOption = None,
+    label: LabelOption = None,
+    vendor: VendorOption = None,
+    size: SizeOption = 1,
+    causes: CausesOption = None,
+    observability: Annotated[
+        str | None, typer.Option(metavar="O1|O2", help="In O2 the direct commands are denied. It adds twins.")
+    ] = None,
+    healthy: Annotated[
+        float, typer.Option(metavar="SHARE", help="The share of tasks whose answer is `no fault`, 0 to 1.")
+    ] = 0.0,
+    decoys: DecoysOption = True,
+    network: NetworkOption = None,
+    replace: ReplaceOption = False,
+    cluster: shared.ClusterOption = None,
+) -> None:
+    """Root-cause and path tasks on simulated networks."""
+    options: dict[str, Any] = {"seed": seed, "count": count, "split": split, "kind": kind, "design": design}
+    options |= {"label": label, "vendor": vendor, "size": size, "causes": causes, "healthy": healthy}
+    options |= {"observability": observability, "decoys": decoys, "network": network}
+    _generate_and_save("ip", out, replace, cluster, **options)
 
 
 @command.command()

@@ -69,6 +69,10 @@ class Suite(ABC):
         """Write a file that `load_suite` reads. Only with `replace` does it overwrite another suite."""
         write_suite_file(Path(path).expanduser(), self.stored(), replace=replace)
 
+    def remarks(self) -> list[str]:
+        """What `generate` tells the user about how the suite came out."""
+        return []
+
     @property
     def kinds(self) -> list[Kind]:
         return [self.kind_of(task) for task in {task.kind: task for task in self.tasks}.values()]

@@ -17,6 +17,9 @@ from nocbench.ip.model.network_file import load_network, save_network
 from nocbench.ip.vendors.backend import run_command
 from nocbench.ip.vendors.configurable import ConfigurableBackend
 
+SIMULATOR_VERSION = 1
+"""Raised with any change to what a command prints. Runs record it, and resume and `compare` check it."""
+
 
 @dataclass(frozen=True, slots=True)
 class TracedPath:

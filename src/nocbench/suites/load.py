@@ -16,6 +16,7 @@ SPLITS = ("train", "test")
 # name: loader(**options)
 NAMED: dict[str, str] = {
     # Built-in and fetched suites.
+    "ran": "nocbench.ran.suite:load_frozen",
     "telcoagent": "nocbench.ran.release.suite:load_fetched",
 }
 
@@ -25,6 +26,11 @@ ON_DISK: list[tuple[str, str, str]] = [
         "a recorded suite (tasks.jsonl, tasks.json or test.json)",
         "nocbench.ip.recorded.suite:is_recorded",
         "nocbench.ip.recorded.suite:load_recorded",
+    ),
+    (
+        "a folder that `generate ran --layout release` wrote",
+        "nocbench.ran.release.writer:is_written",
+        "nocbench.ran.release.writer:load_written",
     ),
     (
         "a checkout of the TelcoAgent release",
@@ -37,12 +43,14 @@ ON_DISK: list[tuple[str, str, str]] = [
 SAVED: dict[str, str] = {
     "ip": "nocbench.ip.tasks.suite:load_saved",
     # One for each generator.
+    "ran": "nocbench.ran.suite:load_saved",
 }
 
 # name: generator(seed=, count=, split=, mapper=, **difficulty)
 GENERATORS: dict[str, str] = {
     "ip": "nocbench.ip.tasks.generator:generate",
     # One for each built-in suite.
+    "ran": "nocbench.ran.generator:generate",
 }
 
 

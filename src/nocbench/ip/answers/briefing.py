@@ -40,11 +40,12 @@ Answer with one line for each root cause, in any order:
 node;object;label
 If the network works as designed, answer with the one line: {NO_FAULT}
 
+The symptom is that some or all of the ticket's traffic is lost, on the way there or back, on any branch.
 A fault is a root cause if it belongs to some smallest set of faults that is enough to produce the symptom.
-So two separate blocks on one path are both causes, and so are two redundant links that are both down. A
-fault that plays no part in this symptom is not one, nor is the effect of another fault. Give one line for
-one cause: of a mismatch name one end, of a loop one device, and of a standby pair that shares its policy
-one firewall.
+So two separate blocks on one path are both causes, even if one hides the other, and so are two redundant
+links that are both down. A fault that plays no part in this symptom is not one, nor is the effect of another
+fault. Give one line for one cause: of a mismatch name one end, of a loop one device, and of a standby pair
+that shares its policy one firewall.
 
 The node is the device where the fault is. The object is a port of that device, or the ticket's destination or
 source IP address, as the label requires. The labels:

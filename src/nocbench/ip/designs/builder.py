@@ -210,12 +210,6 @@ class Builder:
             )
             device.interfaces = {interface.name: interface for interface in in_order}
             device.vlans = dict(sorted(device.vlans.items()))
-        for link in self.network.links:
-            if link.spare:
-                self.note(
-                    f"The link {link.a} {link.a_port} to {link.b} {link.b_port} is a spare and stays shut "
-                    "down."
-                )
         add_clutter(self.network, self.rng, self.block().block)
         return self.network
 

@@ -38,7 +38,7 @@ def add_clutter(network: Network, rng: random.Random, management: Prefix) -> Non
             users={name: User(15 if place < 2 else 1, _cipher(rng)) for place, name in enumerate(accounts)},
             aaa_secret=_cipher(rng),
             snmp_secret=_cipher(rng),
-            snmp_location=f"{device.site} room {rng.randint(1, 4)} rack {rng.choice('ABCDEF')}{rng.randint(1, 24)}",
+            snmp_location=f"{device.site} room {rng.randint(1, 4)} rack {_rack(rng)}",
         )
         if device.role != "ap":
             _guard_terminal(device, servers, vty_number)
@@ -52,6 +52,10 @@ def _unshared(settings: Management) -> Management:
         name: [*value] for name in Management.__slots__ if isinstance(value := getattr(settings, name), list)
     }
     return replace(settings, **lists)  # type: ignore[arg-type]
+
+
+def _rack(rng: random.Random) -> str:
+    return f"{rng.choice('ABCDEF')}{rng.randint(1, 24)}"
 
 
 def _cipher(rng: random.Random) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 from nocbench.ip.answers.labels import Label
@@ -33,7 +34,7 @@ def _entries(scene: Scene, kind: TunnelKind) -> Iterator[tuple[Hop, str]]:
     """Where the flow enters such a tunnel, with the device where that ends."""
     for branch in scene.trace.all_branches:
         stops = [hop for hop in branch.hops if hop.action is not Action.TRANSIT]
-        for hop, far in zip(stops, stops[1:], strict=False):
+        for hop, far in pairwise(stops):
             if hop.tunnel and hop.tunnel.kind is kind:
                 yield hop, far.device
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
 from nocbench.ip.answers.labels import Label
@@ -26,6 +27,11 @@ def route_looks(address: int, vrf: str) -> tuple[Look, ...]:
         look(Topic.FIB, address=text, vrf=vrf),
         look(Topic.FIB, vrf=vrf),
     )
+
+
+def route_names(prefix: Prefix) -> tuple[str, ...]:
+    """The words by which an output names a route."""
+    return (format_address(prefix.address), *(() if prefix.length else ("default",)))
 
 
 def _target(hop: Hop) -> int:
@@ -65,7 +71,7 @@ class _RouteFault(Fault):
     def evidence(self, scene: Scene) -> tuple[Observation, ...]:
         looks = look(Topic.ROUTES, protocol="static", vrf=self.vrf), *route_looks(self.address, self.vrf)
         found = in_configuration(self.device, *looks, sections="route-static")
-        return (replace(found, about=(format_address(self.prefix.address),)),)
+        return (replace(found, about=route_names(self.prefix)),)
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +158,7 @@ class Loop(_RouteFault):
     def candidates(cls, scene: Scene) -> Iterator[Self]:
         for branch in scene.trace.all_branches:
             routers = [hop for hop in branch.hops if hop.action is Action.ROUTE]
-            for before, hop in zip(routers, routers[1:], strict=False):
+            for before, hop in pairwise(routers):
                 if (
                     before.tunnel
                     or not hop.route

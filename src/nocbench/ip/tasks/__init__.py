@@ -1,0 +1,1 @@
+"""Tasks on simulated networks: how they are made, stored and proven."""

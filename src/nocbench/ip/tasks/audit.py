@@ -1,0 +1,158 @@
+"""Proves a task from what is stored of it: its network, its patches and its truth."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from nocbench.ip.answers.labels import Label
+from nocbench.ip.model.addresses import format_address
+from nocbench.ip.tasks.denials import INNOCENTS_ON_PATH
+from nocbench.ip.tasks.evidence import Terminal, shows
+from nocbench.ip.tasks.schema import Case
+from nocbench.ip.tasks.stage import Stage
+from nocbench.ip.tasks.walk import MAX_PATHS, path_lines
+
+Check = Callable[[Case, Stage], Iterator[str]]
+"""Yields what is wrong."""
+
+
+def audit_case(case: Case, stage: Stage, checks: dict[str, Check]) -> dict[str, str | None]:
+    return {name: next(check(case, stage), None) for name, check in checks.items()}
+
+
+def _faults(case: Case) -> list[dict[str, Any]]:
+    return list(case.truth.get("standard_answer", {}).get("faults", ()))
+
+
+def _accepted(fault: dict[str, Any]) -> list[dict[str, Any]]:
+    return [fault, *fault.get("alternatives", ())]
+
+
+def _healthy_before(case: Case, stage: Stage) -> Iterator[str]:
+    live = stage.live()
+    for flow in dict.fromkeys((stage.flow, *stage.healthy.flows)):
+        trace = live.trace(flow)
+        if not (trace.blocked if flow.denied else trace.ok):
+            ends = f"{flow.source} to {format_address(flow.destination)}"
+            yield f"before any fault, {ends} is not as designed ({trace.outcome})"
+
+
+def _symptom_after(case: Case, stage: Stage) -> Iterator[str]:
+    works = stage.trace(stage.everything).ok
+    if works and _faults(case):
+        yield "the ticket's flow works"
+    elif not works and not _faults(case):
+        yield "the ticket's flow fails, and the truth names no cause"
+
+
+def _healthy_once_undone(case: Case, stage: Stage) -> Iterator[str]:
+    if not (trace := stage.trace(case.numbers("decoy"))).ok:
+        yield f"without the root causes the flow still fails ({trace.outcome})"
+
+
+def _each_cause_contributes(case: Case, stage: Stage) -> Iterator[str]:
+    causes = case.numbers("cause")
+    for number in causes - frozenset().union(*stage.minimal_sets(causes)):
+        yield f"{case.faults[number].label} is in no smallest set that produces the symptom"
+
+
+def _truth_names_the_causes(case: Case, stage: Stage) -> Iterator[str]:
+    causes = [case.faults[number] for number in sorted(case.numbers("cause"))]
+    if len(causes) != len(_faults(case)):
+        yield f"{len(causes)} causes were injected, and the truth names {len(_faults(case))}"
+    for cause, named in zip(causes, _faults(case), strict=False):
+        changed = {edit[0][0] for edit in cause.patch}
+        if named["root_cause"] != cause.label or named["fault_node"] not in changed:
+            yield f"the truth names {named['root_cause']} on {named['fault_node']}, which was not injected"
+
+
+def _no_decoy_contributes(case: Case, stage: Stage) -> Iterator[str]:
+    if not stage.unaffected_by(case.numbers("decoy"), case.numbers("cause")):
+        yield "a decoy changes the way or the fate of the ticket's flow"
+
+
+def _evidence_shows_its_fact(case: Case, stage: Stage) -> Iterator[str]:
+    now = Terminal(stage.live(stage.everything), case.denials)
+    mended = {
+        number: Terminal(stage.live(stage.everything - {number}), {}) for number in case.numbers("cause")
+    }
+    steps = case.truth.get("golden_solution_path", {}).get("steps", ())
+    for step in steps:
+        for way in (step, *step.get("equivalents", ())):
+            device, command = step["device"], way["command"]
+            text = now.output(device, command)
+            if text is None:
+                yield f"{device} refuses `{command}`"
+            elif not shows(way, text):
+                yield f"`{command}` on {device} does not show its deciding lines"
+            elif step.get("cause") in mended and mended[step["cause"]].output(device, command) == text:
+                yield f"`{command}` on {device} shows the same without the fault"
+    for number in mended.keys() - {step.get("cause") for step in steps}:
+        yield f"no step shows {case.faults[number].label}"
+    if not steps:
+        yield "there is no evidence"
+
+
+def _direct_commands_denied(case: Case, stage: Stage) -> Iterator[str]:
+    observability = case.metadata.get("evidence_observability", {})
+    if observability.get("tier") != "O2":
+        return
+    device, now = observability["withheld"]["device"], Terminal(stage.live(stage.everything), case.denials)
+    for command in observability["withheld"]["commands"]:
+        if now.output(device, command) is not None:
+            yield f"`{command}` on {device} shows the fault directly, and is permitted"
+    named = {each["fault_node"] for fault in _faults(case) for each in _accepted(fault)}
+    on_path = {hop.device for branch in stage.trace().all_branches for hop in branch.hops}
+    shared = set.intersection(*map(set, case.denials.values())) if case.denials else set()
+    innocents = [name for name in on_path - named if shared and name in case.denials]
+    if len(innocents) < INNOCENTS_ON_PATH:
+        yield f"the same denials fall on only {len(innocents)} innocent devices of the path"
+
+
+def _ticket_gives_nothing_away(case: Case, stage: Stage) -> Iterator[str]:
+    hops = [hop for branch in stage.trace().branches for hop in (branch.hops[0], branch.hops[-1])]
+    ends = {hop.device for hop in hops} | {format_address(stage.flow.destination)}
+    secrets = {name for label in Label for name in (str(label), *label.aliases)}
+    secrets |= {
+        str(each[key])
+        for f in _faults(case)
+        for each in _accepted(f)
+        for key in ("fault_node", "fault_object")
+    }
+    secrets |= {hop.device for branch in stage.trace().all_branches for hop in branch.hops}
+    for secret in sorted(secrets - ends):
+        pattern = re.compile(rf"(?<![\w.-]){re.escape(secret)}(?![\w-]|\.\d)", re.IGNORECASE)
+        if pattern.search(case.ticket):
+            yield f"the ticket names {secret}"
+        if (
+            secret.lower().replace(" ", "") in re.sub("[ _-]", "", case.id.lower()).removeprefix(case.kind)
+            and len(secret) > 3
+        ):
+            yield f"the id names {secret}"
+
+
+def _paths_match_the_trace(case: Case, stage: Stage) -> Iterator[str]:
+    traced = path_lines(stage.trace(stage.everything))
+    if sorted(traced) != sorted(case.truth.get("standard_answer", {}).get("paths", ())):
+        yield "the true paths are not the ones that the flow takes"
+    if len(traced) > MAX_PATHS:
+        yield f"the flow has more than {MAX_PATHS} paths"
+
+
+_EVERY_TASK: dict[str, Check] = {
+    "healthy before": _healthy_before,
+    "no decoy contributes": _no_decoy_contributes,
+    "evidence is permitted and shows its fact": _evidence_shows_its_fact,
+    "ticket and id give nothing away": _ticket_gives_nothing_away,
+}
+CHECKS: dict[str, dict[str, Check]] = {
+    "rca": {
+        **_EVERY_TASK,
+        "symptom after": _symptom_after,
+        "healthy once the causes are undone": _healthy_once_undone,
+        "each cause contributes": _each_cause_contributes,
+        "truth names the causes": _truth_names_the_causes,
+        "O2 hides the fault, and innocents too": _direct_commands_denied,
+    },
+    "path": {**_EVERY_TASK, "paths match the trace": _paths_match_the_trace},
+}

@@ -1,0 +1,75 @@
+"""Which commands are withheld where. They fall on innocent devices too, so that a denial is no clue."""
+
+import random
+from collections.abc import Collection, Sequence
+
+from nocbench.ip.answers.labels import Label
+from nocbench.ip.commands.topics import Topic
+from nocbench.ip.faults.base import CONFIGURATION, Fault
+from nocbench.ip.faults.catalogue import FAULTS
+from nocbench.ip.faults.scene import Scene
+
+Withheld = dict[str, tuple[Topic, ...]]
+
+INNOCENTS_ON_PATH = 3
+_DENIED_DEVICES = 9
+_INCIDENTAL = (
+    *(Topic.VERSION, Topic.CLOCK, Topic.HARDWARE, Topic.CPU, Topic.MEMORY),
+    *(Topic.ROUTE_SUMMARY, Topic.INTERFACE_COUNTERS),
+)
+_PROFILES = [fault.direct_topics for fault in FAULTS.values() if fault.direct_topics]
+# A command about state names these faults as plainly as the configuration does.
+_SHOWN_BY_STATE = frozenset(
+    {
+        *(Label.SHUTDOWN, Label.CONGESTION, Label.BLACKHOLE_ROUTE, Label.ARP, Label.SECURITY_POLICY),
+        *(Label.HOT_STANDBY, Label.GLOBAL_STP, Label.INTERFACE_IP),
+    }
+)
+_SHOWN_BY_PORT_STATE = frozenset({Label.SHUTDOWN, Label.CONGESTION, Label.INTERFACE_IP})
+
+
+def innocents_on_path(scene: Scene, causes: Sequence[Fault]) -> list[str]:
+    involved = _involved(scene, causes)
+    return [device.name for device in scene.devices if device.name not in involved]
+
+
+def _involved(scene: Scene, causes: Sequence[Fault]) -> set[str]:
+    named = {place.node for fault in causes for place in fault.places(scene)}
+    return named | {seen.device for f in causes for seen in (*f.evidence(scene), *f.inference(scene))}
+
+
+def draw_denials(rng: random.Random, scene: Scene, causes: Sequence[Fault], hidden: Fault | None) -> Withheld:
+    """`hidden` is the cause whose direct commands are withheld, in an O2 task."""
+    profile = hidden.direct_topics if hidden else rng.choice(_PROFILES)
+    innocents = innocents_on_path(scene, causes)
+    chosen = rng.sample(innocents, min(len(innocents), INNOCENTS_ON_PATH))
+    if hidden:
+        chosen += [hidden.device, *hidden.twins]
+    else:
+        share = INNOCENTS_ON_PATH / max(len(innocents), 1)
+        chosen += [name for name in _still_plain(scene, causes, profile) if rng.random() < share]
+    busy = _involved(scene, causes) | {device.name for device in scene.devices}
+    others = [name for name, each in scene.network.devices.items() if not each.is_host and name not in busy]
+    chosen += rng.sample(others, min(len(others), max(0, _DENIED_DEVICES - len(chosen))))
+    return {
+        name: tuple(sorted({*CONFIGURATION, *profile, *rng.sample(_INCIDENTAL, rng.randint(0, 6))}))
+        for name in scene.network.devices
+        if name in chosen
+    }
+
+
+def _still_plain(scene: Scene, causes: Sequence[Fault], profile: Collection[Topic]) -> list[str]:
+    """Guilty devices on which every cause stays in plain sight under these denials."""
+
+    def plain(fault: Fault) -> bool:
+        needs = {Topic.INTERFACE_BRIEF} if fault.label in _SHOWN_BY_PORT_STATE else fault.direct_topics
+        return fault.label in _SHOWN_BY_STATE and not any(topic in profile for topic in needs)
+
+    needed = _involved(scene, [fault for fault in causes if not plain(fault)])
+    guilty = dict.fromkeys(name for fault in causes for name in (fault.device, *fault.twins))
+    return [name for name in guilty if name not in needed and not scene.device(name).is_host]
+
+
+def without(denials: Withheld, hidden: Fault) -> Withheld:
+    """The denials of an O2 task's O1 twin."""
+    return {name: topics for name, topics in denials.items() if name not in (hidden.device, *hidden.twins)}

@@ -1,0 +1,143 @@
+"""Golden evidence: for each needed fact, the commands that show it and the lines that decide it."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from nocbench.core.tools import CallOutcome
+from nocbench.ip.commands import syntax
+from nocbench.ip.commands.ports import port_key, split_port
+from nocbench.ip.commands.topics import Topic
+from nocbench.ip.faults.base import CONFIGURATION, Look, Observation, look
+from nocbench.ip.forwarding.live import Live
+from nocbench.ip.tasks.stage import read_only_world
+
+Step = dict[str, Any]
+Entry = tuple[str, ...]
+"""A line, after the heading under which it stands, if there is one."""
+
+_KINDS_OF_LINE = ("deciding_lines", "absent_lines")
+_WORD = re.compile(r"[^\s,()\[\]]+")
+_SIZE_OF_CONFIGURATION = re.compile(r"Current configuration ?:|Using \d+ out of")
+
+
+class Terminal:
+    """Runs commands on one state of a network, each once."""
+
+    def __init__(self, live: Live, denials: Mapping[str, Iterable[Topic]]) -> None:
+        self.network = live.network
+        self._world = read_only_world(live, denials)
+        self._outputs: dict[tuple[str, str], str | None] = {}
+
+    def output(self, device: str, command: str) -> str | None:
+        """None if the device refuses it."""
+        if (device, command) not in self._outputs:
+            reply = self._world.call("run_command", {"device": device, "command": command})
+            self._outputs[device, command] = reply.text if reply.outcome is CallOutcome.OK else None
+        return self._outputs[device, command]
+
+
+def golden_step(seen: Observation, now: Terminal, mended: Terminal | None = None) -> Step | None:
+    """`mended` is the same network without the one fault. None if no permitted command shows the fact."""
+    ways = []
+    for command, asked in commands_of(seen, now).items():
+        text = now.output(seen.device, command)
+        if text is None:
+            continue
+        scoped = any(value in seen.about for _, value in asked.arguments)
+        if seen.changed and mended:
+            exact = scoped or asked.topic in CONFIGURATION
+            lines = _difference(text, mended.output(seen.device, command) or "", seen.about, exact)
+        else:
+            lines = _mention(text, seen.about, scoped)
+        if lines is not None:
+            ways.append({"command": command, **lines})
+    if not ways:
+        return None
+    return {"device": seen.device, **ways[0], **({"equivalents": ways[1:]} if ways[1:] else {})}
+
+
+def commands_of(seen: Observation, terminal: Terminal) -> dict[str, Look]:
+    device = terminal.network.devices[seen.device]
+    port = next((word for word in seen.about if word in device.interfaces), "")
+    spelled = ((_spelled(device.vendor, each), each) for each in _with_variations(seen.looks, port))
+    commands: dict[str, Look] = {}
+    for command, asked in spelled:
+        if command:
+            commands.setdefault(command, asked)
+    return commands
+
+
+def _with_variations(looks: tuple[Look, ...], port: str) -> Iterator[Look]:
+    yield from looks
+    for topic, arguments in looks:
+        if topic is Topic.CONFIG:
+            yield look(Topic.SAVED_CONFIG)
+        yield look(topic, **{**dict(arguments), "detail": True})
+        yield look(topic, **{"interface": port, **dict(arguments)})
+
+
+@lru_cache(maxsize=8192)
+def _spelled(vendor: str, asked: Look) -> str:
+    try:
+        return syntax.spell(vendor, asked.topic, **dict(asked.arguments))
+    except ValueError:
+        return ""
+
+
+def _difference(text: str, before: str, about: tuple[str, ...], exact: bool) -> dict[str, list[str]] | None:
+    """Unless the command is `exact`, a change counts only where it is about the right thing."""
+    now, then = dict.fromkeys(_entries(text)), dict.fromkeys(_entries(before))
+    changes = [("deciding_lines", entry) for entry in now if entry not in then]
+    changes += [("absent_lines", entry) for entry in then if entry not in now]
+    changes = [change for change in changes if not _SIZE_OF_CONFIGURATION.match(change[1][-1])]
+    relevant = [change for change in changes if _is_about(change[1], about)]
+    for key, entry in relevant or (changes if exact or not about else ()):
+        return {key: ["\n".join(entry)]}
+    return None
+
+
+def _mention(text: str, about: tuple[str, ...], scoped: bool) -> dict[str, list[str]] | None:
+    for entry in _entries(text):
+        if _is_about(entry[-1:], about):
+            return {"deciding_lines": [entry[-1]]}
+    return {} if scoped or not about else None
+
+
+def _entries(text: str) -> Iterator[Entry]:
+    heading = ""
+    for line in text.splitlines():
+        if any(character.isalnum() for character in line):
+            if line[0].isspace() and heading:
+                yield heading, line.rstrip()
+            else:
+                heading = line.rstrip() if line[0].isalpha() else ""
+                yield (line.rstrip(),)
+
+
+def _is_about(entry: Entry, about: tuple[str, ...]) -> bool:
+    text = " ".join(entry)
+    return any(_mentions(text, word) for word in about)
+
+
+def _mentions(text: str, word: str) -> bool:
+    if split_port(word):
+        return any(port_key(each.rstrip(":")) == port_key(word) for each in _WORD.findall(text))
+    return bool(re.search(rf"(?<![0-9.]){re.escape(word)}(?![0-9]|\.[0-9])", text, re.IGNORECASE))
+
+
+def shows(way: Mapping[str, Any], text: str) -> bool:
+    """Whether an output has a step's deciding lines, and lacks its absent ones."""
+    entries = set(_entries(text))
+    lines = entries | {entry[-1:] for entry in entries}
+    present, absent = ([tuple(each.splitlines()) for each in way.get(key, ())] for key in _KINDS_OF_LINE)
+    return all(entry in lines for entry in present) and not any(entry in entries for entry in absent)
+
+
+def distinct(steps: Iterable[Step | None]) -> list[Step]:
+    """One step for each device and command: the first."""
+    kept: dict[tuple[str, str], Step] = {}
+    for step in filter(None, steps):
+        kept.setdefault((step["device"], step["command"]), step)
+    return list(kept.values())

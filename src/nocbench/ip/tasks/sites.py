@@ -1,0 +1,94 @@
+"""The healthy networks on which tasks are set."""
+
+import random
+from functools import cached_property, lru_cache
+
+import networkx as nx
+
+from nocbench.ip import designs
+from nocbench.ip.answers.labels import Label
+from nocbench.ip.faults.base import Fault
+from nocbench.ip.faults.catalogue import FAULTS
+from nocbench.ip.faults.scene import Scene
+from nocbench.ip.forwarding.live import Live
+from nocbench.ip.model.network import Flow, Network
+from nocbench.ip.model.network_file import network_to_data
+from nocbench.ip.protocols.records import End
+from nocbench.ip.tasks.schema import StoredNetwork
+from nocbench.ip.tasks.tickets import design_note
+
+BUILT_IN = "built-in"
+"""The split of the frozen suites."""
+_BUILT_IN_SEEDS = 10
+_RESERVED_SEEDS = 1000
+
+
+class Site:
+    """Remembers what was worked out about one network, since many tasks share it."""
+
+    def __init__(self, network: Network) -> None:
+        self.network, self.live = network, Live(network)
+        self._candidates: dict[tuple[Label, Flow], list[Fault]] = {}
+
+    @cached_property
+    def scenes(self) -> list[Scene]:
+        """One for each flow that is meant to pass, and does."""
+        flows = (flow for flow in self.network.flows if not flow.denied and self.live.trace(flow).ok)
+        return [Scene(self.live, flow) for flow in flows]
+
+    @cached_property
+    def stored(self) -> StoredNetwork:
+        return StoredNetwork(design_note=design_note(self.live), data=network_to_data(self.network))
+
+    @cached_property
+    def graph(self) -> nx.Graph:
+        graph = nx.MultiGraph([(link.a, link.b) for link in self.network.links if not link.spare])
+        graph.add_nodes_from(self.network.devices)
+        return graph
+
+    @cached_property
+    def _sole_links(self) -> set[frozenset[str]]:
+        return set(map(frozenset, nx.bridges(self.graph)))
+
+    def is_sole_link(self, end: End) -> bool:
+        """Whether the network falls in two without the link of this port."""
+        port = self.live.state.nodes[end.device].ports[end.interface]
+        return (
+            bool(port.peer)
+            and frozenset((end.device, port.peer.device if port.peer else "")) in self._sole_links
+        )
+
+    def candidates(self, label: Label, scene: Scene) -> list[Fault]:
+        if (label, scene.flow) not in self._candidates:
+            self._candidates[label, scene.flow] = list(dict.fromkeys(FAULTS[label].candidates(scene)))
+        return self._candidates[label, scene.flow]
+
+
+def network_seed(split: str, *about: object) -> int:
+    """The three splits draw from three disjoint sets of seeds."""
+    number = random.Random(repr(about)).getrandbits(36)
+    if split == BUILT_IN:
+        return number % _BUILT_IN_SEEDS
+    return _RESERVED_SEEDS + 2 * number + (split == "test")
+
+
+@lru_cache(maxsize=32)
+def designed_site(design: str, seed: int, size: int) -> Site:
+    network = designs.build(design, seed, size)
+    if size > 1:
+        network.name += f"-size{size}"
+    _check_some_mtus(network, random.Random(f"mtu {design} {seed}"))
+    return Site(network)
+
+
+def _check_some_mtus(network: Network, rng: random.Random) -> None:
+    """Huawei and H3C compare OSPF MTUs only when told to, which some operators do."""
+    for link in network.links:
+        ends = [
+            network.devices[link.a].interfaces[link.a_port],
+            network.devices[link.b].interfaces[link.b_port],
+        ]
+        if all(end.ospf for end in ends) and rng.random() < 0.4:
+            for name, end in zip((link.a, link.b), ends, strict=True):
+                if end.ospf and not network.devices[name].spec.ospf_checks_mtu:
+                    end.ospf.checks_mtu = True
