@@ -59,3 +59,8 @@ $(HARNESS_DIR)/%/.installed:
 .PHONY: bench
 bench: install-dev
 	$(BIN)/python -m benchmarks $(BENCH)
+
+# The long sweeps of the vendors' command lines. Comparing with a real kernel needs root, iproute2 and net-tools.
+.PHONY: vendors
+vendors: install-dev
+	$(BIN)/pytest -q -m slow tests/ip/vendors $(PYTEST_FLAGS)

@@ -1,19 +1,11 @@
 """Networks that between them hold every Comware platform in every role."""
 
-from functools import cache
-
 from ntc_templates.parse import parse_output
 
-from nocbench.ip.designs import build
-from nocbench.ip.forwarding.live import Live
 from nocbench.ip.vendors.backend import run_command
+from tests.support.configuration import live_of
 
 NETWORKS = (("enterprise", 5), ("enterprise", 6), ("fabric", 5), ("fabric", 6), ("metro", 2), ("metro", 3))
-
-
-@cache
-def live_of(design, seed):
-    return Live(build(design, seed))
 
 
 def nodes(vendor="h3c", having=lambda node: True):

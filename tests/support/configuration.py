@@ -81,6 +81,7 @@ _SAMPLES = {
     "mac": ["0011-2233-4455", "0011.2233.4455"],
     "text": ["two words"],
 }
+_SAMPLES["prefix"] = [*_SAMPLES["cidr"], "10.7.7.0/24", "10.7.7.9"]
 _SAMPLES["address"] = _SAMPLES["peer"] = _SAMPLES["ip"]
 
 
@@ -91,7 +92,7 @@ def _spelled(form, device, words, chance):
         elif isinstance(part, Options):
             for choice in chance.sample(part.choices, chance.randint(0, len(part.choices))):
                 yield from _spelled(choice, device, words, chance)
-        elif (kind := part.type.rstrip("+")) == "interface":
+        elif (kind := part.type.rstrip("+")) in ("interface", "device"):
             yield chance.choice(list(device.interfaces))
         elif kind[0].isdigit():
             yield chance.choice([*kind.split("-"), "10"])
@@ -116,14 +117,14 @@ def fuzz(device, seed, count):
         rules = edit.view.offered(edit)
         if session.asking:
             line = chance.choice(["y", "n", "c", "^C", "#"])
-        elif not session.configuring:
+        elif not session.configuring and not device.is_host:
             line = ENTER[device.vendor]
         elif roll < 0.15 or not rules:
-            line = chance.choice(heads)
+            line = chance.choice(heads or own)
         elif roll < 0.3:
             line = chance.choice(["", f"{language.negation} "]) + chance.choice(own).strip()
         else:
-            rule = chance.choice(language.anywhere.offered(edit) if roll < 0.4 else rules)
+            rule = chance.choice((roll < 0.4 and language.anywhere.offered(edit)) or rules)
             line = " ".join(_spelled(chance.choice(list(rule.forms())), edit.device, words, chance))
         if chance.random() < 0.1:
             parts = line.split() or [""]

@@ -2,13 +2,13 @@
 
 from ntc_templates.parse import parse_output
 
-from nocbench.ip.commands.grammars.huawei import ROWS
 from nocbench.ip.commands.patterns import Keyword, Options, expand
+from nocbench.ip.commands.syntax import GRAMMARS
 from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.vendors.backend import run_command
 from tests.support.configuration import live_of
 
-NETWORKS = (("enterprise", 0), ("enterprise", 2), ("fabric", 0), ("fabric", 3), ("metro", 0), ("metro", 1))
+NETWORKS = (("enterprise", 0), ("enterprise", 7), ("fabric", 0), ("fabric", 3), ("metro", 0), ("metro", 1))
 
 
 def nodes(having=lambda node: True):
@@ -38,6 +38,7 @@ def every_command(live, node):
     names = [*device.prefix_lists, *device.route_policies, *device.dhcp_pools, *device.tunnel_policies]
     values = {
         "interface": list(device.interfaces),
+        "device": list(device.interfaces),
         "port_type": ["GigabitEthernet", "LoopBack"],
         "vrf": list(device.vrfs),
         "address": [ip(route.prefix.address) for route in routes] or ["10.0.0.1"],
@@ -63,5 +64,5 @@ def every_command(live, node):
                 held = values.get(part.type) or [1]
                 yield str(held[turn % len(held)])
 
-    forms = [form for _, pattern in ROWS for form in expand(pattern)]
+    forms = [form for _, pattern in GRAMMARS[device.vendor].rows for form in expand(pattern)]
     return [" ".join(words(form, turn + device.noise())) for turn, form in enumerate(forms)]

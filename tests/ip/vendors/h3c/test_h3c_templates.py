@@ -87,7 +87,7 @@ def test_counters():
             for name, each in node.device.interfaces.items()
             if each.is_port or each.kind is InterfaceKind.BUNDLE
         ]
-        assert {port_key(row["interface"]): int(row["total_packets"]) for row in rows} == {
+        assert {port_key(row["interface"]): int(row["packets_total"]) for row in rows} == {
             port_key(name): live.counters(node.device.name, name).in_packets for name in ports
         }
 

@@ -5,7 +5,8 @@ import jc
 from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.addresses import format_mac
 from nocbench.ip.model.network import Flow
-from tests.support.comware import NETWORKS, live_of, nodes, parsed, run
+from tests.support.comware import NETWORKS, nodes, parsed, run
+from tests.support.configuration import live_of
 
 
 def through_jc(parser, live, node, command):

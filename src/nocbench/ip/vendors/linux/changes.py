@@ -17,6 +17,7 @@ from nocbench.ip.vendors.linux.routes import NO_DEVICE
 _EXISTS = "RTNETLINK answers: File exists"
 _MTU_RANGE = range(68, 65536)
 _IP = "[sudo] ip [-4]"
+_NEIGHBOR = "(neighbor | neighbour | neigh)"  # a saved configuration is read without abbreviations
 _VERB = "<verb:add|change|replace|delete>"
 
 
@@ -64,7 +65,7 @@ def _drop_routes(device: Device, port: Interface) -> None:
     ]
 
 
-@_command(f"{_IP} address flush [dev] <device>", "[sudo] dhclient [-v] -r [<device>]")
+@_command(f"{_IP} (address | addr) flush [dev] <device>", "[sudo] dhclient [-v] -r [<device>]")
 def _flush(edit: Edit) -> None:
     port = _port(edit)
     if port.dhcp_client or "dhclient" not in edit.line:
@@ -72,7 +73,7 @@ def _flush(edit: Edit) -> None:
         port.address, port.dhcp_client = None, False
 
 
-@_command(f"{_IP} address {_VERB} {{<prefix> | dev <device> | (brd | broadcast) <broadcast>}}")
+@_command(f"{_IP} (address | addr) {_VERB} {{<prefix> | dev <device> | (brd | broadcast) <broadcast>}}")
 def _address(edit: Edit) -> None:
     if "device" not in edit or "prefix" not in edit:
         raise RefusedError('Not enough information: "dev" argument and an address are required.')
@@ -180,7 +181,7 @@ def _delete_route(edit: Edit, prefix: Prefix) -> None:
 
 
 @_command(
-    f"{_IP} (neighbor | neighbour) {_VERB} <address> {{lladdr <mac> | dev <device> | nud permanent}}",
+    f"{_IP} {_NEIGHBOR} {_VERB} <address> {{lladdr <mac> | dev <device> | nud permanent}}",
     "[sudo] arp [-i <device>] (-s=verb:replace <address> <mac> | -d=verb:delete <address>)",
 )
 def _neighbor(edit: Edit) -> None:
@@ -196,9 +197,7 @@ def _neighbor(edit: Edit) -> None:
     entries[:] = others
 
 
-@_command(
-    f"{_IP} (neighbor | neighbour) flush {{all | dev <device> | nud (all=permanent | permanent=permanent)}}"
-)
+@_command(f"{_IP} {_NEIGHBOR} flush {{all | dev <device> | nud (all=permanent | permanent=permanent)}}")
 def _flush_neighbors(edit: Edit) -> None:
     """Learnt entries come straight back, and permanent ones go only when asked for."""
     _port(edit)

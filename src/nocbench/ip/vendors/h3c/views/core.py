@@ -15,6 +15,13 @@ def _prompt(edit: Edit) -> str:
     return f"[{edit.device.name}-{edit.place}]" if edit.place else f"[{edit.device.name}]"
 
 
+def _acl_name(word: str) -> str:
+    """It begins with a letter, which tells it from a number."""
+    if not re.fullmatch(r"[A-Za-z]\S{0,62}", word):
+        raise ValueError(word)
+    return word
+
+
 def _new_device(device: Device) -> None:
     """STP is off until a configuration turns it on."""
     if device.stp:
@@ -33,6 +40,7 @@ LANGUAGE = Language(
     "undo",
     _prompt,
     commands_anywhere=True,
+    types={"acl_name": _acl_name},
     new_device=_new_device,
     new_interface=_new_interface,
     reworded=lambda message: re.sub("^(Error|Info): ", "", message),

@@ -18,16 +18,14 @@ from nocbench.ip.vendors.vrp_like.text import is_basic_acl
 ACL = comware_view("acl-ipv4-{abbreviated}-{acl}", "acl {kind} {reference}")
 POOL = comware_view("dhcp-pool-{pool}", "dhcp server ip-pool {pool}")
 
-ACL_REFERENCE = "(<acl:2000-3999> | name <acl:word>)"
+ACL_REFERENCE = "(<acl:2000-3999> | name <acl:acl_name>)"
 _DIRECTION = "<direction:inbound|outbound>"
 
 
 @SYSTEM.line("acl (basic <acl:2000-2999> | advanced <acl:3000-3999> | number <acl:2000-3999>)", undo=True)
-@SYSTEM.line("acl advanced name <acl:word>", undo=True)
+@SYSTEM.line("acl advanced name <acl:acl_name>", undo=True)
 def _acl(edit: Edit) -> None:
     name = str(edit["acl"])
-    if name == edit["acl"] and not name[0].isalpha():
-        raise BadArgumentError("acl")
     kind, abbreviated = ("basic", "basic") if is_basic_acl(name) else ("advanced", "adv")
     keys = {"acl": name, "kind": kind, "abbreviated": abbreviated, "reference": names.acl_reference(name)}
     open_or_remove(edit, edit.device.acls, name, Acl(), ACL, **keys)

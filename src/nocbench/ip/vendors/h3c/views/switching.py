@@ -17,8 +17,8 @@ VLAN = comware_view("vlan{vlan}", "vlan {vlan}")
 REGION = comware_view("mst-region", "stp region-configuration")
 
 
-@SYSTEM.line("vlan <vlan>", undo=True, when=Feature.SWITCHING)
 @SYSTEM.line("vlan <vlans>", undo=True, when=Feature.SWITCHING)
+@SYSTEM.line("vlan <vlan>", undo=True, when=Feature.SWITCHING)
 def _vlan(edit: Edit) -> None:
     switching.change_vlans(edit)
     if "vlan" in edit and not edit.undo:

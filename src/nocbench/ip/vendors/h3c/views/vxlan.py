@@ -56,7 +56,7 @@ def _gateway(edit: Edit) -> None:
 
 
 def _change_vni(edit: Edit, domain: BridgeDomain) -> None:
-    if edit.undo and edit.get("vni", domain.vni) != domain.vni:
+    if edit.undo and domain.vni not in (None, edit.get("vni", domain.vni)):
         raise missing("VXLAN")
     if not edit.undo and domain.vni != edit["vni"]:
         if domain.vni is not None:

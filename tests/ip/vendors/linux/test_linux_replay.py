@@ -1,0 +1,53 @@
+"""The commands that a host's configuration lists bring a blank host to the same state."""
+
+from dataclasses import replace
+
+import pytest
+
+from nocbench.ip.forwarding.live import Live
+from nocbench.ip.vendors.engine.changes import blank_device
+from nocbench.ip.vendors.engine.session import Session
+from tests.support.comware import NETWORKS, nodes, run
+from tests.support.configuration import faults_on, fuzz, live_of, printed, replayed, routing_tables
+from tests.support.vrp import every_command
+
+STATE = ("ip address", "ip link", "ip route", "ip neigh")
+
+
+def typed(device):
+    session = Session(blank_device(device))
+    assert [line for line in printed(device).splitlines() if not session.type(line).ok] == []
+    return session.running
+
+
+@pytest.mark.parametrize("replay", [replayed, typed])
+@pytest.mark.parametrize(("design", "seed"), NETWORKS[::2])
+def test_replayed_hosts_show_and_route_the_same(design, seed, replay):
+    live = live_of(design, seed)
+    hosts = {name: replay(device) for name, device in live.network.devices.items() if device.is_host}
+    again = Live(replace(live.network, devices=live.network.devices | hosts))
+    assert hosts
+    assert routing_tables(again) == routing_tables(live)
+    for name, host in hosts.items():
+        node = live.state.nodes[name]
+        assert printed(host) == printed(node.device)
+        assert [run(again, node, line) for line in STATE] == [run(live, node, line) for line in STATE]
+
+
+def test_faulty_hosts_replay():
+    found = faults_on("linux", NETWORKS[::2])
+    assert found
+    for live, _, fault in found:
+        host = fault.apply(live.network).devices[fault.device]
+        assert printed(replayed(host)) == printed(host), fault
+
+
+def test_a_fuzzed_host_replays_and_answers_every_command():
+    live, node = nodes("linux")[0]
+    changed = [host for _, host in fuzz(node.device, seed=1, count=400)]
+    assert len(changed) > 20
+    for host in changed:
+        assert printed(replayed(host)) == printed(host)
+    after = Live(replace(live.network, devices=live.network.devices | {host.name: host}))
+    node = after.state.nodes[host.name]
+    assert host.name in [run(after, node, line) for line in every_command(after, node)]
