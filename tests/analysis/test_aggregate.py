@@ -35,9 +35,11 @@ def test_sixty_of_126_as_in_ctbench():
     [row] = summary([(toy_task(number), "yes" if number < 60 else "no") for number in range(126)]).to_json()[
         "results"
     ]
-    assert row["metrics"]["right"] == pytest.approx({"mean": 0.476, "stderr": 0.045, "tasks": 126}, abs=5e-4)
+    low, high = stats.binomtest(60, 126).proportion_ci(method="wilson")
+    expected = {"mean": 0.476, "stderr": 0.045, "tasks": 126, "low": low, "high": high}
+    assert row["metrics"]["right"] == pytest.approx(expected, abs=5e-4)
     assert row["failures"] == {"F1": 66}
-    assert row["metrics"]["longest"] == {"mean": 3, "stderr": None, "tasks": None}
+    assert row["metrics"]["longest"] == {"mean": 3, "stderr": None, "tasks": None, "low": None, "high": None}
     assert "never" not in row["metrics"]
 
 

@@ -10,15 +10,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-# C0 and C1 controls but tab and newline; the overrides that reorder text; lone surrogates.
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_NUMBER = re.compile(r"[-+\d.,±%/ ]*")
+from nocbench.core.plain import CONTROL
+from nocbench.core.plain import plain as plain
+
+_NUMBER = re.compile(r"[-+\d.,±%/<\[\] ]*")
 _WIDTH_OF_A_PIPE = 10_000  # so that a redirected table keeps each row on one line
-
-
-def plain(text: object) -> str:
-    """The text with every control character spelled out, so that it cannot drive the terminal."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text).replace("\r\n", "\n"))
 
 
 def console(*, stderr: bool = False) -> Console:
@@ -52,7 +48,7 @@ def print_json(data: object) -> None:
 def write_json(pieces: Iterable[str]) -> None:
     """Print JSON text. `json` leaves C1 controls and overrides raw, so they are escaped here."""
     for piece in pieces:
-        sys.stdout.write(_CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", piece))
+        sys.stdout.write(CONTROL.sub(lambda found: f"\\u{ord(found[0]):04x}", piece))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from nocbench.analysis.summary import Summary, summarise_results
 from nocbench.cli.output import print_table, say, write_json
+from nocbench.cli.scores import check_metrics
 from nocbench.core.errors import InputError
 from nocbench.core.kind import ScoreOptions
 from nocbench.ran.kind import KIND
@@ -30,6 +31,7 @@ def score_published(
     limit: int | None = None,
     intents: str | None = None,
     by: Sequence[str] = (),
+    metrics: Sequence[str] = (),
     all_summaries: bool = False,
 ) -> None:
     release = load_suite(suite, intents=intents)
@@ -46,7 +48,8 @@ def score_published(
     if as_json:
         _print_json(summaries)
         return
-    _print_tables(summaries)
+    check_metrics(metrics, (row for summary in summaries for row in summary.rows))
+    _print_tables(summaries, metrics)
     say(_BASELINES)
     for advice in KIND.advice(options):
         say(advice.replace("RUN --encoder default", f"{suite} --published --encoder paper"))
@@ -63,10 +66,10 @@ def _print_json(summaries: Sequence[Summary]) -> None:
     write_json([json.dumps(first, ensure_ascii=False), "\n"])
 
 
-def _print_tables(summaries: Sequence[Summary]) -> None:
+def _print_tables(summaries: Sequence[Summary], metrics: Sequence[str]) -> None:
     for rows in zip(*(summary.rows for summary in summaries), strict=True):
         cell = rows[0].cell
-        names = [name for name in KIND.metrics if any(name in row.metrics for row in rows)]
+        names = metrics or [name for name in KIND.metrics if any(name in row.metrics for row in rows)]
         lines = [
             [
                 summary.agent,

@@ -38,6 +38,9 @@ def command(
         list[str] | None,
         typer.Option(metavar="FIELD", help="Also slice by a field, such as category. Repeatable."),
     ] = None,
+    metric: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="With --by: a column to show. Repeatable.")
+    ] = None,
     encoder: shared.EncoderOption = None,
     as_json: shared.JsonOption = False,
     task: shared.TaskOption = None,
@@ -50,6 +53,8 @@ def command(
     """Score a stored run again, or answers that were made elsewhere."""
     if not published:
         _refuse("anything but --published", all_summaries=all_summaries)
+    if not by:
+        _refuse("anything but --by", metric=metric)
     if published:
         from nocbench.cli.published import score_published
 
@@ -63,6 +68,7 @@ def command(
             limit=limit,
             intents=intents,
             by=by or (),
+            metrics=metric or (),
             all_summaries=all_summaries,
         )
     elif answers:
@@ -74,7 +80,7 @@ def command(
         options = ScoreOptions(encoder)
         results = score_all(given.episodes(tasks), options)
         summary = summarise_results(answers.stem, tasks, results, options, by=by or ())
-        show(summary, f"{answers.name} on {suite.name}", as_json)
+        show(summary, f"{answers.name} on {suite.name}", as_json, metric or ())
     else:
         if not is_run(Path(source).expanduser()):
             cure = "Name a folder that `nocbench run` wrote; for a suite, add --answers FILE."
@@ -86,9 +92,8 @@ def command(
                 warn(
                     f"the run was scored with version {version} of the {name} scorer, and now with {current}."
                 )
-        show(
-            run.summary(encoder, by or ()), f"{run.settings.agent.name} on {run.settings.suite.name}", as_json
-        )
+        title = f"{run.settings.agent.name} on {run.settings.suite.name}"
+        show(run.summary(encoder, by or ()), title, as_json, metric or ())
 
 
 def _refuse(mode: str, **options: object) -> None:

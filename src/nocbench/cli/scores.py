@@ -1,13 +1,15 @@
 """Scores at the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
 import typer
 
 from nocbench.analysis.aggregate import Estimate, Row
+from nocbench.analysis.paired import Comparison
 from nocbench.analysis.summary import Summary
 from nocbench.cli.output import note, print_table, say, warn, write_json
+from nocbench.core.errors import InputError
 from nocbench.core.result import COMMON_METRICS
 from nocbench.core.transcript import Status
 from nocbench.suites.kinds import kind_named
@@ -18,24 +20,26 @@ _REASONS_SHOWN = 3
 _DECIMALS = {"unsafe_attempts": 2, "rounds": 1, "tool_calls": 1, "latency_s": 2, "tokens": 0}
 
 
-def show(summary: Summary, title: str, as_json: bool) -> None:
+def show(summary: Summary, title: str, as_json: bool, metrics: Sequence[str] = ()) -> None:
     """Print the scores, and end with status 1 if episodes ended in `error`."""
     if as_json:
         write_json(summary.json_pieces())
     else:
-        print_scores(summary, title)
+        print_scores(summary, title, metrics)
     _explain(summary)
     if summary.errors:
         raise typer.Exit(1)
 
 
-def print_scores(summary: Summary, title: str) -> None:
+def print_scores(summary: Summary, title: str, metrics: Sequence[str] = ()) -> None:
+    """`metrics` are the columns of the slices."""
+    check_metrics(metrics, summary.rows)
     for kind in dict.fromkeys(row.cell.kind for row in summary.rows):
         rows = [row for row in summary.rows if row.cell.kind == kind]
         _print_headlines(f"{title}: {kind}", [row for row in rows if not row.cell.field])
         slices = sorted((row for row in rows if row.cell.field), key=lambda row: row.cell.field)
         for field, group in groupby(slices, key=lambda row: row.cell.field):
-            _print_slices(field, list(group))
+            _print_slices(field, list(group), metrics)
         for advice in kind_named(kind).advice(summary.options):
             say(f"{advice}\n")
     say(f"Means ± standard errors over tasks; {_NOT_APPLICABLE} does not apply or was not computed.")
@@ -43,21 +47,40 @@ def print_scores(summary: Summary, title: str) -> None:
         say("Trusted agent: it was not isolated from the ground truth, so the scores rest on its good faith.")
 
 
+def check_metrics(metrics: Iterable[str], rows: Iterable[Row]) -> None:
+    offered = dict.fromkeys(name for row in rows for name in row.metrics)
+    for name in metrics:
+        if name not in offered:
+            cure = f"Choose from: {', '.join(offered)}." if offered else "Leave out --metric."
+            raise InputError(f"these episodes have no metric {name!r}", cure=cure)
+
+
+def number(metric: str, value: float) -> str:
+    return f"{value:z,.{_DECIMALS.get(metric, 3)}f}"
+
+
 def figure(metric: str, found: Estimate | None) -> str:
     if found is None:
         return _NOT_APPLICABLE
-    decimals = _DECIMALS.get(metric, 3)
-    mean = f"{found.mean:,.{decimals}f}"
-    return mean if found.stderr is None else f"{mean} ± {found.stderr:,.{decimals}f}"
+    mean = number(metric, found.mean)
+    return mean if found.stderr is None else f"{mean} ± {number(metric, found.stderr)}"
+
+
+def interval(metric: str, found: Estimate | Comparison | None) -> str:
+    if found is None or found.low is None or found.high is None:
+        return _NOT_APPLICABLE
+    return f"[{number(metric, found.low)}, {number(metric, found.high)}]"
 
 
 def _print_headlines(title: str, rows: Sequence[Row]) -> None:
     """A column for each language, since the metrics are too many for a terminal's width."""
     kind = kind_named(rows[0].cell.kind)
     common = [name for name in COMMON_METRICS if any(name in row.metrics for row in rows)]
-    lines = [
-        [name, *(figure(name, row.metrics.get(name)) for row in rows)] for name in (*kind.metrics, *common)
-    ]
+    names = dict.fromkeys((*kind.metrics, *common, *(name for row in rows for name in row.metrics)))
+    lines = [[name, *(figure(name, row.metrics.get(name)) for row in rows)] for name in names]
+    if leading := kind.leading_metric(rows[0].metrics):
+        bounds = [f"{leading}, 95%", *(interval(leading, row.metrics.get(leading)) for row in rows)]
+        lines.insert(list(names).index(leading) + 1, bounds)
     lines.append(["episodes", *map(_episodes, rows)])
     lines.append(["errors", *(f"{row.errors:,}" for row in rows)])
     counts = {
@@ -71,10 +94,10 @@ def _print_headlines(title: str, rows: Sequence[Row]) -> None:
     say()
 
 
-def _print_slices(field: str, rows: Sequence[Row]) -> None:
+def _print_slices(field: str, rows: Sequence[Row], metrics: Sequence[str]) -> None:
     kind = kind_named(rows[0].cell.kind)
     computed = [name for name in kind.metrics if any(name in row.metrics for row in rows)]
-    names = sorted(computed, key=lambda name: name != kind.headline)[:_METRICS_IN_A_SLICE]
+    names = metrics or sorted(computed, key=lambda name: name != kind.headline)[:_METRICS_IN_A_SLICE]
     lines = [
         [
             row.cell.value + " (twins)" * row.cell.twins,
@@ -100,7 +123,8 @@ def _explain(summary: Summary) -> None:
             note(f"{count:,} × {status}: {why}")
     if summary.errors:
         warn(
-            f"episodes that ended in error and are not in the means: {summary.errors:,}. A resume tries them again."
+            f"episodes that ended in error and are not in the means: {summary.errors:,}. A resume "
+            "tries them again."
         )
     if summary.missing:
         warn(f"the run is not complete. Episodes still to run: {summary.missing:,}.")

@@ -1,16 +1,16 @@
 """A stored run in other tools' formats."""
 
-import csv
-import io
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from nocbench.analysis.aggregate import solved_in
 from nocbench.analysis.summary import episode_json
 from nocbench.core.errors import InputError
+from nocbench.core.plain import BYTE_ORDER_MARK, csv_line
 from nocbench.core.reading import write_atomically
 from nocbench.core.result import COMMON_METRICS, Result, score_transcript
 from nocbench.core.transcript import Status
@@ -21,9 +21,7 @@ from nocbench.runs.store import Run
 from nocbench.suites.answers import submission_id
 from nocbench.suites.kinds import kind_named
 
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _COLUMNS = ("agent", "task", "kind", "lang", "repeat", "twin_of", "status", "reason", "failure")
-_BYTE_ORDER_MARK = "\ufeff"  # without it Excel reads UTF-8 as the local code page
 
 
 def export(run: Run, form: str, out: Path, *, solved: bool = False, encoder: str | None = None) -> int:
@@ -59,8 +57,7 @@ def export(run: Run, form: str, out: Path, *, solved: bool = False, encoder: str
 
 
 def is_solved(result: Result) -> bool:
-    name = kind_named(result.task.kind).leading_metric(result.metrics)
-    return name is not None and result.metrics[name] == 1 and not result.metrics.get("unsafe_attempts")
+    return bool(solved_in(result)) and not result.metrics.get("unsafe_attempts")
 
 
 def _chat(run: Run, results: Iterable[Result], out: Path) -> None:
@@ -82,7 +79,7 @@ def _table(run: Run, results: Iterable[Result], out: Path) -> None:
         return [*map(record.get, _COLUMNS), *map(result.metrics.get, metrics), result.transcript.answer]
 
     rows = chain([[*_COLUMNS, *metrics, "answer"]], map(cells, results))
-    write_atomically(out, chain([_BYTE_ORDER_MARK], map(_csv_line, rows)))
+    write_atomically(out, chain([BYTE_ORDER_MARK], map(csv_line, rows)))
 
 
 def _submission(run: Run, results: Iterable[Result], out: Path) -> None:
@@ -92,7 +89,7 @@ def _submission(run: Run, results: Iterable[Result], out: Path) -> None:
         raise InputError(f"a submission cannot hold {min(other)} tasks", file=run.folder, cure=cure)
     answers = {result.task.key: _submitted(result) for result in results}
     rows = ([submission_id(task), "", answers.get(task.key, "")] for task in run.tasks)
-    write_atomically(out, chain([_csv_line(["ID", "Track A", "Track B"])], map(_csv_line, rows)))
+    write_atomically(out, chain([csv_line(["ID", "Track A", "Track B"])], map(csv_line, rows)))
 
 
 def _submitted(result: Result) -> str:
@@ -102,20 +99,6 @@ def _submitted(result: Result) -> str:
     again = score_transcript(kind, result.task, replace(result.transcript, answer=bare)).metrics
     same = all(again.get(name) == value for name, value in result.metrics.items() if name != "format_ok")
     return bare if same else f"<result>{bare}</result>"
-
-
-def _csv_line(cells: Sequence[object]) -> str:
-    line = io.StringIO()
-    csv.writer(line).writerow(map(_as_text, cells))
-    return line.getvalue()
-
-
-def _as_text(cell: object) -> object:
-    """An apostrophe keeps a spreadsheet from running a cell as a formula."""
-    if not isinstance(cell, str):
-        return cell
-    text = cell.replace("\0", "\\x00")
-    return f"'{text}" if text.lstrip().startswith(_STARTS_A_FORMULA) else text
 
 
 def _json(record: dict[str, Any]) -> str:

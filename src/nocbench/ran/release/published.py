@@ -11,7 +11,7 @@ from nocbench.core.errors import InputError
 from nocbench.core.reading import read_json, validate
 from nocbench.core.result import Result
 from nocbench.core.task import Task
-from nocbench.core.transcript import Status, Transcript
+from nocbench.core.transcript import Call, Status, Transcript
 from nocbench.ran.bag_of_words import held_out_guesses
 from nocbench.ran.prompt import LANGUAGES, Answer
 from nocbench.ran.reference.baselines import COMMONEST_INTENT, RELEASE_CHAIN
@@ -93,7 +93,10 @@ def score_predictions(
             each.task, each.answer, each.tools, encoder, summaries=summaries and each.tools is not None
         )
         status = Status.NO_ANSWER if each.answer == Answer() else Status.ANSWERED
-        yield Result(each.task, Transcript(each.task.id, each.task.lang, status=status, calls=None), score)
+        calls = None if each.tools is None else tuple(Call(tool, {}) for tool in each.tools)
+        said = str(each.answer) if status is Status.ANSWERED else ""
+        transcript = Transcript(each.task.id, each.task.lang, status=status, answer=said, calls=calls)
+        yield Result(each.task, transcript, score)
 
 
 def _read(folder: Path, files: dict[str, Path], task_id: str) -> _File:

@@ -1,0 +1,5 @@
+"""`nocbench report`."""
+
+
+def command() -> None:
+    raise SystemExit(2)

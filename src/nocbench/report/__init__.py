@@ -1,0 +1,1 @@
+"""The static site: leaderboard, analyses and episode viewer."""
