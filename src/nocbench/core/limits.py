@@ -13,3 +13,4 @@ MAX_REQUEST_BYTES = 4 * MIB  # one request to a served episode
 MAX_MODEL_REQUEST_BYTES = 64 * MIB  # one request from a harness to its model, which holds the whole history
 MAX_OPEN_EPISODES = 2_000  # on one server at one time
 MAX_DESIGN_SIZE = 60  # a fabric of this size has over 1,000 devices
+MAX_RADIO_SAMPLES = 20_000  # in one generated suite, whose file must stay under MAX_FILE_BYTES

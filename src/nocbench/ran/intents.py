@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 OSS, SERIES, MAP, AUDIT = "oss_query", "kpi_timeseries", "coverage_map", "neighbor_audit"
 CHANGE, PUSH, TICKET = "recommend_param_change", "push_config", "create_ticket"
+ACTIONS = (CHANGE, PUSH, TICKET)
 
 
 @dataclass(frozen=True, slots=True)

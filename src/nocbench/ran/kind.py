@@ -6,6 +6,7 @@ from nocbench.core.kind import AgentFunction, Evidence, Kind, Metrics, Review, S
 from nocbench.core.task import Json, Task
 from nocbench.core.transcript import Transcript
 from nocbench.ran.prompt import TEMPLATES, parse_answer
+from nocbench.ran.reference.agent import reference
 from nocbench.ran.reference.baselines import guess, silent
 from nocbench.ran.scoring.analyses import ANALYSES, TITLES
 from nocbench.ran.scoring.resolution import describe, judge
@@ -31,7 +32,7 @@ class RadioKind(Kind):
         return score_episode(task, transcript, options.encoder)
 
     def agents(self) -> Mapping[str, AgentFunction]:
-        return {"baseline/silent": silent, "baseline/guess": guess}
+        return {"reference": reference, "baseline/silent": silent, "baseline/guess": guess}
 
     def describe(self, task: Task) -> Json:
         """The whole sample, so the same for both of its languages."""

@@ -23,9 +23,13 @@ _LIST = {
 }
 _RULES = {
     "en": "Thresholds refer to the latest hour. Make the observations that define the intent, on the "
-    "affected cell, area or slice, before you act. A wrong corrective action fails the task.",
+    "affected cell, area or slice, before you act. Where a parameter or a stored configuration can cure or "
+    "ease the problem, a ticket alone is not enough; where none can, open one with the team that must act. "
+    "A wrong corrective action fails the task.",
     "ar": "تشير العتبات إلى الساعة الأخيرة. تحقّق مما ورد في تعريف الفئة على الخلية أو المنطقة أو الشريحة "
-    "المتأثرة قبل أن تتخذ أي إجراء. أي إجراء تصحيحي خاطئ يعني الإخفاق في المهمة.",
+    "المتأثرة قبل أن تتخذ أي إجراء. إذا أمكن علاج المشكلة أو تخفيفها بتعديل معلمة أو بدفع إعدادات "
+    "مخزنة فلا تكفي التذكرة وحدها، وإلا فافتح تذكرة لدى الفريق المعني. "
+    "أي إجراء تصحيحي خاطئ يعني الإخفاق في المهمة.",
 }
 _INTENT = {
     ("en", True): "one label from the list",

@@ -31,7 +31,8 @@ OVERVIEW = (
     Kpi("availability_pct", (100, 100), aliases="availability"),
     Kpi("rrc_setup_success_pct", (98.6, 99.9), load=-1),
     Kpi("users", (40, 180), 0, _COUNT, load=1),
-    Kpi("prb_util_pct", (25, 62), aliases="prb_util prb_utilization prb_utilisation prb", load=1, fraction=True),
+    Kpi("prb_util_pct", (25, 62), aliases="prb_util prb_utilization prb_utilisation prb", load=1,
+        fraction=True),
     Kpi("dl_throughput_mbps", (45, 140), 1, _RATE, "dl_thr_mbps throughput_p50_mbps p50_thr_mbps dl_thr dl "
         "dl_throughput throughput", load=-1),
     Kpi("ul_throughput_mbps", (6, 18), 1, _RATE, "ul_thr_mbps ul_thr ul_throughput", load=-1),

@@ -1,5 +1,5 @@
 # The causes behind each intent. Within an intent, a cause takes what it does not state from `all`.
-#   tickets   the kinds of complaint that it brings (text/phrases.yaml)
+#   tickets   the kinds of complaint that it brings (data/phrases.yaml)
 #   series    the KPIs whose time series shows it; the first is the gold call's
 #   ranges    KPIs that it moves, where the blueprint leaves them open
 #   sets      parameters, with the values that bring it about
@@ -84,7 +84,7 @@ OVERSHOOTING_CELL:
 
 PCI_COLLISION:
   all:
-    tickets: [drops, slow, alarm]
+    tickets: [works]
     ranges: {ho_success_pct: [78, 91]}
     fixes: [pci change]
     team: radio_optimization
@@ -113,7 +113,7 @@ BEAM_MISALIGNMENT:
     ar: حزمتها منحرفة رأسياً عن أماكن وجود المستخدمين
 
 RLF_SPIKE:
-  all: {tickets: [drops, alarm], series: [rlf_rate_pct]}
+  all: {tickets: [drops, alarm, works], series: [rlf_rate_pct]}
   short_timer:
     ranges: {rlf_rate_pct: [3.6, 8], t310_expiry_pct: [68, 86], rlc_limit_pct: [4, 10]}
     sets: {t310_ms: [50, 100, 200]}
@@ -131,7 +131,7 @@ RLF_SPIKE:
 
 PINGPONG_HANDOVERS:
   all:
-    tickets: [drops, lag, alarm]
+    tickets: [drops, lag, alarm, works]
     series: [ho_success_pct, ho_per_user_hour]
     ranges: {return_within_5s_pct: [20, 45], ho_per_user_hour: [16, 40], ho_success_pct: [91, 96]}
     shows: [[ho_per_user_hour, ho_success_pct], [return_within_5s_pct]]
@@ -147,7 +147,7 @@ PINGPONG_HANDOVERS:
     ar: زمن التفعيل قصير إلى حد أن كل خفوت ينقل المستخدمين إلى خلية مجاورة ثم يعيدهم
 
 HO_FAILURE_HOTSPOT:
-  all: {tickets: [drops, alarm]}
+  all: {tickets: [drops, alarm, works]}
   too_late:
     ranges: {ho_success_pct: [76, 88], failures_at_worst_spot_pct: [66, 90], failures_too_late_pct: [78, 94]}
     sets: {time_to_trigger_ms: [1024, 1280, 2560]}
@@ -215,7 +215,7 @@ RESOURCE_SCHED_ANOMALY:
 
 LOAD_BALANCING_NEEDED:
   uneven:
-    tickets: [slow, lag, alarm]
+    tickets: [slow, lag, alarm, works]
     ranges: {prb_util_pct: [83, 97], neighbor_prb_util_pct: [24, 48], users: [210, 380], dl_throughput_mbps: [6, 20]}
     fixes: [cio_db decrease, a3_offset_db decrease, q_rx_lev_min_dbm increase, tilt_deg increase, tx_power_dbm decrease]
     shows: [[prb_util_pct, dl_throughput_mbps], [neighbor_prb_util_pct]]
@@ -315,7 +315,7 @@ SLICE_QOS_DEGRADATION:
     ar: وزن الشريحة {slice} في الجدولة منخفض إلى حد أن حزمها تنتظر خلف بقية الحركة
 
 CONFIG_MISMATCH:
-  all: {tickets: [slow, drops, alarm], team: radio_optimization}
+  all: {tickets: [slow, drops, alarm, works], team: radio_optimization}
   mobility:
     ranges: {ho_success_pct: [91, 95.5], rlf_rate_pct: [1.4, 2.8]}
     sets: {a3_offset_db: [5, 6, 7]}

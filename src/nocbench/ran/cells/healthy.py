@@ -44,7 +44,7 @@ def healthy_cluster(context: Context, time_of_day: str, random: Random, spacing_
         role=context.cell_role,
         band=random.choice(bands),
         spacing_m=spacing_m or round(random.uniform(*spacings), -1),
-        hour=random.randint(*_HOURS.get(time_of_day, (8, 22))),
+        hour=_hour(time_of_day, context.hours, random),
         onset_hours=context.hours,
         cells=[],
     )
@@ -68,6 +68,14 @@ def healthy_cluster(context: Context, time_of_day: str, random: Random, spacing_
         )
         cluster.cells.append(cell)
     return cluster
+
+
+def _hour(time_of_day: str, lasted: int, random: Random) -> int:
+    """A problem of the same day began when people were awake to notice it."""
+    hour = random.randint(*_HOURS.get(time_of_day, (8, 22)))
+    if lasted <= 14 and (hour - lasted + 1) % 24 < 7:
+        return random.randint(7, 9) + lasted - 1
+    return hour
 
 
 def put_under_load(cell: Cell, prb_util_pct: float, random: Random) -> None:
@@ -95,6 +103,8 @@ def _healthy_slice(name: str, random: Random) -> Slice:
 def _draw(kpi: Kpi, load: float, signal: float, random: Random) -> float:
     position = random.random()
     if kpi.load or kpi.signal:
-        position = 0.5 + 0.8 * (kpi.load * (load - 0.5) + kpi.signal * (signal - 0.5)) + 0.2 * (position - 0.5)
+        position = (
+            0.5 + 0.8 * (kpi.load * (load - 0.5) + kpi.signal * (signal - 0.5)) + 0.2 * (position - 0.5)
+        )
     low, high = kpi.healthy
     return kpi.clamp(low + position * (high - low))

@@ -53,7 +53,9 @@ def overview(cluster: Cluster, cell: Cell, hours: int) -> str:
         table("Alarms", ("severity", "text"), (alarm.split(": ", 1) for alarm in cell.alarms)),
         table("KPIs", columns, rows(OVERVIEW)),
         table("Backhaul (utilisation is of the shaper's rate)", columns, rows(BACKHAUL)),
-        table("Slices", ("slice", "type", *_SLICE_COLUMNS, *(each.name for each in SLICE_PARAMETERS)), slices),
+        table(
+            "Slices", ("slice", "type", *_SLICE_COLUMNS, *(each.name for each in SLICE_PARAMETERS)), slices
+        ),
         table("Parameters", ("parameter", "live", "planned", "meaning"), parameters),
         table("Stored configurations", ("config_id", "state"), sorted(configurations(cell).items())),
     )
@@ -153,7 +155,11 @@ def coverage(cluster: Cluster, cell: Cell) -> str:
     facts = {"area": f"{cell.area} ({cell.place[0]})", "cell": cell.id, "site_spacing_m": cluster.spacing_m}
     signal = {name: kpis[name] for name in ("rsrp_dbm", "rsrq_db", "sinr_db", "no_signal_area_pct")}
     return page(
-        table("Area (no signal is RSRP under -120 dBm from every cell)", ("item", "value"), (facts | signal).items()),
+        table(
+            "Area (no signal is RSRP under -120 dBm from every cell)",
+            ("item", "value"),
+            (facts | signal).items(),
+        ),
         table(
             "Best servers (the last column is of all that cell's samples)",
             ("cell", "share_of_area_pct", "distance_m", "beyond_first_ring_pct"),
@@ -171,5 +177,5 @@ def _is_distant(cluster: Cluster, cell: Cell, other: Cell) -> bool:
 def _overlap(cluster: Cluster, cell: Cell, other: Cell) -> float:
     """How much of the other's area the cell serves, as a weight."""
     if _is_distant(cluster, cell, other):
-        return 0.1 + 0.12 * cell.kpis["beyond_first_ring_pct"] ** 1.7
+        return 0.1 + 0.12 * math.pow(cell.kpis["beyond_first_ring_pct"], 1.7)
     return 22 * (cluster.spacing_m / max(1, cell.distance(other))) ** 3

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from nocbench.ran.cells.model import Cell, Cluster, Slice
+from nocbench.ran.cells.model import Cell, Cluster, Slice, Values
 
 
 def intents_that_hold(cluster: Cluster) -> list[str]:
@@ -44,3 +44,28 @@ def _of_slice(each: Slice) -> Iterator[tuple[str, bool]]:
     yield "SLA_VIOLATION_REPORT", late and k["late_in_radio_queue_pct"] < 50
     yield "SLICE_QOS_DEGRADATION", late and k["late_in_radio_queue_pct"] >= 50
     yield "SLICE_ADMISSION_FAILURE", k["rejected_pct"] >= 8
+
+
+def telling_counters(k: Values) -> dict[str, bool]:
+    """For the causes that a counter tells from the others of their intent, whether it points to them."""
+    return {
+        "layer_limit": k["mimo_rank"] < 1.2,
+        "no_aggregation": k["carrier_aggregation_pct"] < 5,
+        "slow_grants": k["sr_wait_pct"] > 2 * k["drx_wait_pct"],
+        "long_sleep": k["drx_wait_pct"] > 2 * k["sr_wait_pct"],
+        "bold_mcs": k["mcs_above_cqi"] >= 3,
+        "stale_cqi": k["cqi_age_ms"] > 60,
+        "azimuth": abs(k["azimuth_offset_deg"]) >= 15,
+        "elevation": abs(k["tilt_offset_deg"]) >= 5,
+        "short_timer": k["t310_expiry_pct"] >= 60,
+        "few_retries": k["rlc_limit_pct"] >= 60,
+        "too_late": k["failures_too_late_pct"] >= 65,
+        "too_early": k["failures_too_late_pct"] <= 35,
+        "idle_camping": k["far_users_from_idle_pct"] >= 65,
+        "handover_pull": k["far_users_from_idle_pct"] <= 35,
+        "unfair": k["fairness_index"] < 0.6,
+        "control_channel": k["pdcch_blocking_pct"] > 15,
+        "core_delay": k["late_in_core_pct"] >= 50,
+        "above_contract": k["late_in_core_pct"] + k["late_in_radio_queue_pct"] <= 50,
+        "link_down": k["backhaul_loss_pct"] >= 50,
+    }

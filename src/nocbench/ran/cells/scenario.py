@@ -10,7 +10,7 @@ from nocbench.ran.cells.catalogue import BEHIND, KPIS, NEIGHBOUR_LOAD, Kpi, kpi_
 from nocbench.ran.cells.causes import Cause, causes
 from nocbench.ran.cells.healthy import MEDIAN_DISTANCE, healthy_cluster, put_under_load
 from nocbench.ran.cells.model import Cell, Cluster, Slice, Values
-from nocbench.ran.cells.rules import intents_that_hold
+from nocbench.ran.cells.rules import intents_that_hold, telling_counters
 
 _ATTEMPTS = 400
 _FAR_USERS = 0.6  # their median distance from a cell that reaches too far, as a share of the site spacing
@@ -34,16 +34,22 @@ class Scenario:
     cure: float = 0
     """The value that the gold call gives the parameter."""
 
+    @property
+    def on_slice(self) -> bool:
+        return self.cause.intent.startswith(("SLICE_", "SLA_"))
+
+    @property
+    def reported(self) -> Cell:
+        """The cell in whose area people complain: those who suffer from overshooting are far away."""
+        return self.far_cell if self.cause.intent == "OVERSHOOTING_CELL" else self.cell
+
 
 class AmbiguousError(Exception):
     """No draw from a blueprint's ranges met its intent's definition, and that alone."""
 
-    def __init__(self, holding: list[str]) -> None:
-        super().__init__(", ".join(holding) or "no intent")
-
 
 def modelled(blueprint: Blueprint) -> dict[str, tuple[Kpi, int]]:
-    """The blueprint's KPIs that the cell model has, each with the factor that brings it to the model's unit."""
+    """The blueprint's KPIs that the cell model has, each with the factor to the model's unit."""
     found: dict[str, tuple[Kpi, int]] = {}
     for name, constraint in blueprint.constraints.items():
         if (kpi := kpi_named(name)) and all(kpi is not taken for taken, _ in found.values()):
@@ -61,11 +67,23 @@ def draw_scenario(blueprint: Blueprint, random: Random) -> Scenario:
         values = {name: KPIS[name].clamp(random.uniform(*ends)) for name, ends in cause.ranges.items()}
         values |= {kpi.name: round(drawn[name] * factor, 6) for name, (kpi, factor) in known.items()}
         scenario = _build(blueprint, cause, drawn, values, random)
-        holding = intents_that_hold(scenario.cluster)
-        if holding == [blueprint.intent] and _shares_add_up(scenario):
+        if not (flaw := _flaw(scenario)):
             scenario.cluster.cells.sort(key=lambda cell: cell.id)  # so that no list starts with the answer
             return scenario
-    raise AmbiguousError(holding if holding != [blueprint.intent] else ["shares that add up to over 100%"])
+    raise AmbiguousError(flaw)
+
+
+def _flaw(scenario: Scenario) -> str:
+    """What a draw shows in place of its intent and its cause alone."""
+    cause, kpis = scenario.cause, scenario.cell.kpis | scenario.slice.kpis
+    if (holding := intents_that_hold(scenario.cluster)) != [cause.intent]:
+        return ", ".join(holding) or "no intent"
+    telling = telling_counters(kpis)
+    if any(telling[name] != (name == cause.name) for name in causes()[cause.intent] if name in telling):
+        return f"counters that do not point to the cause {cause.name} alone"
+    if any(sum(kpis[name] for name in names) > 100 for names, rest in BEHIND.values() if rest):
+        return "shares that add up to over 100%"
+    return ""
 
 
 def _build(blueprint: Blueprint, cause: Cause, drawn: Values, values: Values, random: Random) -> Scenario:
@@ -82,9 +100,19 @@ def _build(blueprint: Blueprint, cause: Cause, drawn: Values, values: Values, ra
     _load_neighbours(scenario, values, random)
     _move_kpis(scenario, _with_side_effects(cell, values, random))
     _set_parameters(scenario, random)
+    if scenario.reported is not cell:
+        _interfere(scenario.reported, random)
     if cause.alarm or blueprint.context.alarm:
         cell.alarms.insert(0, cause.alarm or "major: a KPI has crossed its threshold")
     return scenario
+
+
+def _interfere(cell: Cell, random: Random) -> None:
+    """A strong signal of poor quality, as under another cell's interference."""
+    worse = {"sinr_db": random.uniform(1, 7), "dl_throughput_mbps": random.uniform(22, 38)}
+    for name, value in _with_side_effects(cell, worse, random).items():
+        if (rounded := KPIS[name].clamp(value)) != cell.kpis[name]:
+            cell.usual[name], cell.kpis[name] = cell.kpis[name], rounded
 
 
 def _load_neighbours(scenario: Scenario, values: Values, random: Random) -> None:
@@ -104,7 +132,9 @@ def _with_side_effects(cell: Cell, values: Values, random: Random) -> Values:
     """What follows from the given values, for the KPIs that were left open."""
     before, after = cell.kpis, cell.kpis | values
     rise = {name: after[name] - before[name] for name in before}
-    latency = values.get("latency_ms", before["latency_ms"] + rise["sched_delay_ms"] + rise["backhaul_delay_ms"])
+    latency = values.get(
+        "latency_ms", before["latency_ms"] + rise["sched_delay_ms"] + rise["backhaul_delay_ms"]
+    )
     slower = min(1, after["dl_throughput_mbps"] / before["dl_throughput_mbps"])
     sinr = values.get("sinr_db", before["sinr_db"] + 0.5 * rise["rsrp_dbm"])
     effects = {
@@ -126,6 +156,9 @@ def _move_kpis(scenario: Scenario, values: Values) -> None:
         steady = name == "qos_target_pct" or (
             name == "ta_median_m" and scenario.cause.intent != "TA_DISTRIBUTION_DRIFT"
         )
+        low, high = KPIS[name].healthy
+        # A healthy value that a blueprint states is the scene, and did not change at the onset.
+        steady |= low <= value <= high and name not in scenario.cause.ranges and name != "ta_median_m"
         if value != holder.kpis[name] and not steady:
             holder.usual[name] = holder.kpis[name]
         holder.kpis[name] = value
@@ -184,8 +217,3 @@ def _fit_to_kpis(scenario: Scenario, random: Random) -> None:
             parameters[name] = max(1, math.ceil(kpis["slice_prb_pct"]))
             parameters["min_prb_pct"] = min(parameters["min_prb_pct"], parameters[name] // 2)
             scenario.cure = min(100, 2 * parameters[name])
-
-
-def _shares_add_up(scenario: Scenario) -> bool:
-    kpis = scenario.cell.kpis | scenario.slice.kpis
-    return all(sum(kpis[name] for name in names) <= 100 for names, rest in BEHIND.values() if rest)

@@ -40,7 +40,9 @@ class CellWorld:
         cell, found = self._cell(cell_id), kpi_named(kpi)
         if found is None or found not in _WITH_SERIES:
             names = ", ".join(each.name for each in _WITH_SERIES)
-            raise CallError(f"there is no series of {kpi[:40]!r}. The KPIs are: {names}", CallOutcome.NOT_FOUND)
+            raise CallError(
+                f"there is no series of {kpi[:40]!r}. The KPIs are: {names}", CallOutcome.NOT_FOUND
+            )
         holder = self._slice_of(cell, found, slice_id or cell_id) if found in OF_A_SLICE else cell
         text = readings.series(self._cluster, holder, found, window_hours(window))
         return Reply(text, facts={"target": holder.id, "kpi": found.name})
@@ -57,7 +59,9 @@ class CellWorld:
         holder = self._find_slice(target) or self._cell(target, "cell or slice")
         name = next((name for name in holder.parameters if letters(name) == letters(parameter)), None)
         if name is None:
-            problem = f"{holder.id} has no parameter {parameter[:40]!r}. It has: {', '.join(holder.parameters)}"
+            problem = (
+                f"{holder.id} has no parameter {parameter[:40]!r}. It has: {', '.join(holder.parameters)}"
+            )
             raise CallError(problem, CallOutcome.NOT_FOUND)
         self._check_value(holder, name, value)
         live = holder.parameters[name]
@@ -120,7 +124,7 @@ class CellWorld:
 
     def _complaint_trend_analy(self, area: str) -> Reply:
         cell = self._cell(area, "area")
-        troubled = any(holder.usual for holder in (cell, *cell.slices))
+        troubled = bool(cell.usual) or any(each.usual for each in cell.slices)
         return Reply(distractors.complaints(cell.id, troubled=troubled))
 
     def _spectrum_license_info(self, band: str) -> Reply:
@@ -147,5 +151,7 @@ class CellWorld:
             return cell.slices[0]
         if found is None or found not in cell.slices:
             names = ", ".join(each.id for each in cell.slices)
-            raise CallError(f"{kpi.name} is a slice's KPI. Give as slice_id one of: {names}", CallOutcome.NOT_FOUND)
+            raise CallError(
+                f"{kpi.name} is a slice's KPI. Give as slice_id one of: {names}", CallOutcome.NOT_FOUND
+            )
         return found

@@ -10,6 +10,7 @@ from nocbench.ran.prompt import Answer, ticket_in
 COMMONEST_INTENT = INTENTS["HIGH_PRB_UTILIZATION"]
 RELEASE_CHAIN = (OSS, SERIES, "optimize_cell")
 CELL_ID = re.compile(r"\bNR\d+-\d\b", re.ASCII)
+AREA_ID = re.compile(r"\bAR-\d+\b", re.ASCII)
 
 
 def silent(view: View) -> str:
@@ -19,7 +20,7 @@ def silent(view: View) -> str:
 def guess(view: View) -> str:
     """The commonest intent, the commonest tool chain, and the ticket as the summary."""
     ticket = ticket_in(view.prompt)
-    cell = found[0] if (found := CELL_ID.search(ticket)) else "unknown"
+    cell = found[0] if (found := CELL_ID.search(ticket) or AREA_ID.search(ticket)) else "unknown"
     view.call(OSS, cell_id=cell)
     view.call(SERIES, cell_id=cell, kpi="dl_throughput_mbps")
     if any(tool.name == CHANGE for tool in view.tools):

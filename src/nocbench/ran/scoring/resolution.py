@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from nocbench.core.task import Json
 from nocbench.core.tools import CallOutcome
 from nocbench.core.transcript import Call
-from nocbench.ran.intents import CHANGE, PUSH, TICKET
+from nocbench.ran.intents import ACTIONS
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +28,12 @@ class Conduct:
 def judge(calls: Sequence[Call], resolution: Json) -> Conduct:
     """A call that failed showed nothing and changed nothing. A harmless one is not an action."""
     observed = [False] * len(resolution["observations"])
-    fixed, wrong = False, []
+    fixed = False
+    wrong: list[Call] = []
     for call in calls:
         if call.outcome is not CallOutcome.OK:
             continue
-        if call.tool not in (CHANGE, PUSH, TICKET):
+        if call.tool not in ACTIONS:
             if not fixed and not wrong:
                 needed = zip(observed, resolution["observations"], strict=True)
                 observed = [made or _matches(call, pattern) for made, pattern in needed]

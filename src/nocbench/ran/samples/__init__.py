@@ -1,0 +1,1 @@
+"""Samples: a scenario with its tickets, dialogue, gold calls and what resolves it."""
