@@ -19,6 +19,13 @@ _STP_LOOKS = look(Topic.STP), look(Topic.STP_BRIEF)
 ADDRESS_LOOKS = look(Topic.IP_INTERFACE_DETAIL), look(Topic.IFCONFIG)
 
 
+def _between_bridges(scene: Scene, switch: Device) -> list[str]:
+    """The ports on which both ends run STP. A loop needs two."""
+    instances = scene.nodes[switch.name].stp
+    ends = {name: scene.far_end(End(switch.name, name)) for name in (instances[0].ports if instances else ())}
+    return [name for name, far in ends.items() if far and scene.nodes[far.device].stp]
+
+
 @dataclass(frozen=True, slots=True)
 class GlobalStpOff(Fault):
     """A switch that then drops BPDUs runs no STP, so its neighbours leave a loop open."""
@@ -29,7 +36,7 @@ class GlobalStpOff(Fault):
     @classmethod
     def candidates(cls, scene: Scene) -> Iterator[Self]:
         for switch in scene.switches():
-            if scene.nodes[switch.name].stp and not switch.spec.floods_bpdus:
+            if len(_between_bridges(scene, switch)) > 1 and not switch.spec.floods_bpdus:
                 yield cls("disabled", switch.name)
 
     def change(self, device: Device) -> None:
@@ -48,10 +55,8 @@ class PortStpOff(PortFault):
     @classmethod
     def candidates(cls, scene: Scene) -> Iterator[Self]:
         for switch in scene.switches():
-            for name in scene.nodes[switch.name].stp[0].ports if scene.nodes[switch.name].stp else ():
-                far = scene.far_end(End(switch.name, name))
-                if far and scene.nodes[far.device].stp:
-                    yield cls("disabled", switch.name, name)
+            if len(ports := _between_bridges(scene, switch)) > 1:
+                yield from (cls("disabled", switch.name, name) for name in ports)
 
     def change(self, device: Device) -> None:
         switchport = device.interfaces[self.port].switchport

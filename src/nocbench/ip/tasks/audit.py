@@ -85,7 +85,9 @@ def _evidence_shows_its_fact(case: Case, stage: Stage) -> Iterator[str]:
                 yield f"{device} refuses `{command}`"
             elif not shows(way, text):
                 yield f"`{command}` on {device} does not show its deciding lines"
-            elif step.get("cause") in mended and mended[step["cause"]].output(device, command) == text:
+            elif step.get("cause") in mended and shows(
+                way, mended[step["cause"]].output(device, command) or ""
+            ):
                 yield f"`{command}` on {device} shows the same without the fault"
     for number in mended.keys() - {step.get("cause") for step in steps}:
         yield f"no step shows {case.faults[number].label}"

@@ -15,9 +15,9 @@ from nocbench.ip.tasks.stage import read_only_world
 
 Step = dict[str, Any]
 Entry = tuple[str, ...]
-"""A line, after the heading under which it stands, if there is one."""
+"""A line, after the headings under which it is indented."""
 
-_KINDS_OF_LINE = ("deciding_lines", "absent_lines")
+_DECIDING, _ABSENT = "deciding_lines", "absent_lines"
 _WORD = re.compile(r"[^\s,()\[\]]+")
 _SIZE_OF_CONFIGURATION = re.compile(r"Current configuration ?:|Using \d+ out of")
 
@@ -45,12 +45,10 @@ def golden_step(seen: Observation, now: Terminal, mended: Terminal | None = None
         text = now.output(seen.device, command)
         if text is None:
             continue
-        scoped = any(value in seen.about for _, value in asked.arguments)
         if seen.changed and mended:
-            exact = scoped or asked.topic in CONFIGURATION
-            lines = _difference(text, mended.output(seen.device, command) or "", seen.about, exact)
+            lines = _difference(text, mended.output(seen.device, command) or "", seen.about, asked)
         else:
-            lines = _mention(text, seen.about, scoped)
+            lines = _mention(text, seen.about, asked)
         if lines is not None:
             ways.append({"command": command, **lines})
     if not ways:
@@ -86,34 +84,50 @@ def _spelled(vendor: str, asked: Look) -> str:
         return ""
 
 
-def _difference(text: str, before: str, about: tuple[str, ...], exact: bool) -> dict[str, list[str]] | None:
-    """Unless the command is `exact`, a change counts only where it is about the right thing."""
+def _difference(text: str, before: str, about: tuple[str, ...], asked: Look) -> dict[str, list[str]] | None:
+    """In a table or a log, a change counts only where it is about the right thing."""
+    configuration = asked.topic in CONFIGURATION
     now, then = dict.fromkeys(_entries(text)), dict.fromkeys(_entries(before))
-    changes = [("deciding_lines", entry) for entry in now if entry not in then]
-    changes += [("absent_lines", entry) for entry in then if entry not in now]
+    changes = [(_DECIDING, entry) for entry in now if entry not in then]
+    changes += [(_ABSENT, entry) for entry in then if entry not in now]
     changes = [change for change in changes if not _SIZE_OF_CONFIGURATION.match(change[1][-1])]
     relevant = [change for change in changes if _is_about(change[1], about)]
-    for key, entry in relevant or (changes if exact or not about else ()):
-        return {key: ["\n".join(entry)]}
+    for key, entry in relevant or (changes if configuration or _is_scoped(asked, about) or not about else ()):
+        # A filter has to keep every deciding line, so there are as few as will tell the two outputs apart.
+        shortest = 2 if configuration else 1
+        tails = [entry[-length:] for length in range(shortest, len(entry))] if key == _DECIDING else []
+        for lines in (*tails, entry):
+            if not _has(then if key == _DECIDING else now, lines):
+                return {key: ["\n".join(lines)]}
     return None
 
 
-def _mention(text: str, about: tuple[str, ...], scoped: bool) -> dict[str, list[str]] | None:
+def _mention(text: str, about: tuple[str, ...], asked: Look) -> dict[str, list[str]] | None:
     for entry in _entries(text):
         if _is_about(entry[-1:], about):
-            return {"deciding_lines": [entry[-1]]}
-    return {} if scoped or not about else None
+            return {_DECIDING: [entry[-1]]}
+    return {} if _is_scoped(asked, about) or not about else None
+
+
+def _is_scoped(asked: Look, about: tuple[str, ...]) -> bool:
+    return any(value in about for _, value in asked.arguments)
 
 
 def _entries(text: str) -> Iterator[Entry]:
-    heading = ""
-    for line in text.splitlines():
-        if any(character.isalnum() for character in line):
-            if line[0].isspace() and heading:
-                yield heading, line.rstrip()
-            else:
-                heading = line.rstrip() if line[0].isalpha() else ""
-                yield (line.rstrip(),)
+    above: list[tuple[int, str]] = []
+    for line in map(str.rstrip, text.splitlines()):
+        if not any(map(str.isalnum, line)):
+            above = above if line.startswith(" ") else []  # `#`, `!` and a blank line end a section
+            continue
+        depth = len(line) - len(line.lstrip())
+        above = [each for each in above if each[0] < depth]
+        yield *(heading for _, heading in above), line
+        if line[depth].isalpha():
+            above.append((depth, line))
+
+
+def _has(entries: Iterable[Entry], lines: Entry) -> bool:
+    return any(entry[-len(lines) :] == lines for entry in entries)
 
 
 def _is_about(entry: Entry, about: tuple[str, ...]) -> bool:
@@ -130,9 +144,10 @@ def _mentions(text: str, word: str) -> bool:
 def shows(way: Mapping[str, Any], text: str) -> bool:
     """Whether an output has a step's deciding lines, and lacks its absent ones."""
     entries = set(_entries(text))
-    lines = entries | {entry[-1:] for entry in entries}
-    present, absent = ([tuple(each.splitlines()) for each in way.get(key, ())] for key in _KINDS_OF_LINE)
-    return all(entry in lines for entry in present) and not any(entry in entries for entry in absent)
+    present, absent = (
+        [tuple(each.splitlines()) for each in way.get(key, ())] for key in (_DECIDING, _ABSENT)
+    )
+    return all(_has(entries, each) for each in present) and not any(_has(entries, each) for each in absent)
 
 
 def distinct(steps: Iterable[Step | None]) -> list[Step]:

@@ -66,7 +66,8 @@ def _effects(scene: Scene, broken: Live) -> Iterator[str]:
             yield f"{hop.device}: the route to {format_address(address)} {'changes' if route else 'is lost'}"
     failed = broken.trace(scene.flow).failures[0]
     packet = "reply" if failed.hops[0].packet.reply else "request"
-    yield f"{failed.hops[-1].device}: the {packet} is harmed ({failed.outcome.replace('_', ' ')})"
+    fate = "arrives late, or not at all" if failed.outcome.arrives else "is lost"
+    yield f"{failed.hops[-1].device}: the {packet} {fate} ({failed.outcome.replace('_', ' ')})"
     if failed.hops[0].packet.reply:
         before = broken.trace(scene.flow).branches[0].hops[1:]
         yield from (f"{hop.device}: no sound reply comes through" for hop in reversed(before))
