@@ -67,23 +67,27 @@ class Summary:
         yield "\n]}\n"
 
     def row_json(self, row: Row) -> dict[str, Any]:
-        cell = row.cell
-        return {
-            "agent": self.agent,
-            "kind": cell.kind,
-            "lang": cell.lang,
-            **({"field": cell.field, "value": cell.value, "twins": cell.twins} if cell.field else {}),
-            "trusted": self.trusted,
-            **kind_named(cell.kind).scored_with(self.options),
-            "episodes": row.episodes,
-            "errors": row.errors,
-            "expected": row.expected,
-            "coverage": row.coverage,
-            "unscored": row.unscored,
-            "statuses": row.statuses,
-            "failures": row.failures,
-            "metrics": {name: as_mapping(found) for name, found in row.metrics.items()},
-        }
+        return row_json(self.agent, self.trusted, self.options, row)
+
+
+def row_json(agent: str, trusted: bool, options: ScoreOptions, row: Row) -> dict[str, Any]:
+    cell = row.cell
+    return {
+        "agent": agent,
+        "kind": cell.kind,
+        "lang": cell.lang,
+        **({"field": cell.field, "value": cell.value, "twins": cell.twins} if cell.field else {}),
+        "trusted": trusted,
+        **kind_named(cell.kind).scored_with(options),
+        "episodes": row.episodes,
+        "errors": row.errors,
+        "expected": row.expected,
+        "coverage": row.coverage,
+        "unscored": row.unscored,
+        "statuses": row.statuses,
+        "failures": row.failures,
+        "metrics": {name: as_mapping(found) for name, found in row.metrics.items()},
+    }
 
 
 def score_all(episodes: Iterable[tuple[Task, Transcript]], options: ScoreOptions) -> Iterator[Result]:

@@ -1,16 +1,21 @@
 """`score RELEASE --published`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from nocbench.analysis.summary import Summary, summarise_results
 from nocbench.cli.output import print_table, say, write_json
 from nocbench.cli.scores import check_metrics
 from nocbench.core.errors import InputError
 from nocbench.core.kind import ScoreOptions
+from nocbench.core.result import Result
+from nocbench.core.task import Task
 from nocbench.ran.kind import KIND
-from nocbench.ran.release.published import read_predictions, score_predictions
+from nocbench.ran.release.published import Prediction, read_predictions, score_predictions
 from nocbench.ran.release.suite import ReleaseSuite
+from nocbench.report.entries import Source
+from nocbench.runs.settings import SuiteRecord
 from nocbench.suites.load import load_suite
 
 # Embedding all 26,000 summaries takes hours on a CPU, so it is done only when asked for.
@@ -34,10 +39,7 @@ def score_published(
     metrics: Sequence[str] = (),
     all_summaries: bool = False,
 ) -> None:
-    release = load_suite(suite, intents=intents)
-    if not isinstance(release, ReleaseSuite):
-        cure = "Give telcoagent, or a checkout of the TelcoAgent release."
-        raise InputError(f"the suite {release.name} has no published predictions", cure=cure)
+    release = _release(suite, intents)
     tasks = release.select(tasks=task or (), lang=lang, limit=limit).tasks
     with_ra = all_summaries or len(tasks) <= _MOST_SUMMARIES_UNASKED
     options = ScoreOptions(encoder)
@@ -55,6 +57,41 @@ def score_published(
         say(advice.replace("RUN --encoder default", f"{suite} --published --encoder paper"))
     if encoder and not with_ra:
         say("ra is not computed. Add --limit 100 for a sample, or --all-summaries (hours on a CPU).")
+
+
+def published_sources(
+    suite: str, encoder: str | None, limit: int | None, all_summaries: bool
+) -> list[Source]:
+    """For a report. Only an encoder can score the intents that were answered without the list."""
+    sources = []
+    for intents in ("list", "free") if encoder else ("list",):
+        release = _release(suite, intents)
+        part = release.select(limit=limit)
+        with_ra = all_summaries or len(part.tasks) <= _MOST_SUMMARIES_UNASKED
+        record, remarks = (
+            SuiteRecord.of(part),
+            ["published predictions, without the tools' arguments and results"],
+        )
+        for agent, made in read_predictions(release, part.tasks).items():
+            results = partial(_score_part, made, encoder, with_ra)
+            own = [] if agent.startswith("baseline/") else remarks
+            sources.append(Source(agent, release.folder, record, part.tasks, results, remarks=own))
+    return sources
+
+
+def _score_part(
+    made: Sequence[Prediction], encoder: str | None, with_ra: bool, tasks: Sequence[Task]
+) -> Iterator[Result]:
+    keys = {task.key for task in tasks}
+    return score_predictions([each for each in made if each.task.key in keys], encoder, summaries=with_ra)
+
+
+def _release(suite: str, intents: str | None) -> ReleaseSuite:
+    release = load_suite(suite, intents=intents)
+    if not isinstance(release, ReleaseSuite):
+        cure = "Give telcoagent, or a checkout of the TelcoAgent release."
+        raise InputError(f"the suite {release.name} has no published predictions", cure=cure)
+    return release
 
 
 def _print_json(summaries: Sequence[Summary]) -> None:

@@ -1,0 +1,148 @@
+// Places a network's devices on a grid, so that no two names overlap. The same network always looks the same.
+// First the distances on the page are fitted to those in the graph; then devices are moved
+// between cells to shorten the links, uncross them and keep them from passing behind other devices.
+"use strict";
+
+function seededRandom() {
+  let state = 1;
+  return () => (state = (state * 48271) % 2147483647) / 2147483647;
+}
+
+function hopCounts(neighbours) {
+  return neighbours.map((_, start) => {
+    const hops = neighbours.map(() => Infinity);
+    hops[start] = 0;
+    const queue = [start];
+    for (const node of queue) {
+      for (const next of neighbours[node]) {
+        if (hops[next] === Infinity) (hops[next] = hops[node] + 1), queue.push(next);
+      }
+    }
+    return hops.map((each) => (each === Infinity ? 4 : each));
+  });
+}
+
+// Stress layout by stochastic gradient descent (Zheng, Pawar and Goodman, 2018), turned to lie on its long side.
+function stressLayout(hops, random) {
+  const points = hops.map(() => [random(), random()]);
+  for (let round = 0; round < 40; round++) {
+    const rate = 100 * 0.001 ** (round / 39);
+    for (let step = hops.length ** 2 / 2; step > 0; step--) {
+      const [i, j] = [random(), random()].map((share) => Math.floor(share * hops.length));
+      if (i === j) continue;
+      const [a, b, wanted] = [points[i], points[j], hops[i][j]];
+      const [dx, dy] = [a[0] - b[0], a[1] - b[1]];
+      const length = Math.hypot(dx, dy) || 1e-6;
+      const pull = (Math.min(1, rate / wanted ** 2) * (length - wanted)) / (2 * length);
+      (a[0] -= pull * dx), (a[1] -= pull * dy), (b[0] += pull * dx), (b[1] += pull * dy);
+    }
+  }
+  const mean = (of) => points.reduce((sum, point) => sum + of(point), 0) / points.length;
+  const [cx, cy] = [mean(([x]) => x), mean(([, y]) => y)];
+  const spread = mean(([x, y]) => (x - cx) ** 2 - (y - cy) ** 2);
+  const angle = Math.atan2(2 * mean(([x, y]) => (x - cx) * (y - cy)), spread) / 2;
+  return points.map(([x, y]) => [x * Math.cos(angle) + y * Math.sin(angle), y * Math.cos(angle) - x * Math.sin(angle)]);
+}
+
+class Grid {
+  constructor(links, neighbours, sites, size) {
+    Object.assign(this, { links, neighbours, sites }, size);
+    this.x = neighbours.map(() => 0);
+    this.y = neighbours.map(() => 0);
+    this.cellOf = neighbours.map(() => -1);
+    this.nodeIn = Array(this.columns * this.rows).fill(-1);
+  }
+
+  centre(cell) {
+    return [((cell % this.columns) + 0.5) * this.pitchX, (Math.floor(cell / this.columns) + 0.5) * this.pitchY];
+  }
+
+  put(node, cell) {
+    this.nodeIn[cell] = node;
+    if (node >= 0) [this.cellOf[node], this.x[node], this.y[node]] = [cell, ...this.centre(cell)];
+  }
+
+  swap(one, other) {
+    const [first, second] = [this.nodeIn[one], this.nodeIn[other]];
+    this.put(first, other);
+    this.put(second, one);
+  }
+
+  snap(points) {
+    const scaled = [0, 1].map((axis) => {
+      const values = points.map((point) => point[axis]);
+      const [least, most] = [Math.min(...values), Math.max(...values)];
+      const [cells, pitch] = axis ? [this.rows, this.pitchY] : [this.columns, this.pitchX];
+      return values.map((value) => (0.5 + ((value - least) / (most - least || 1)) * (cells - 1)) * pitch);
+    });
+    points.forEach((_, node) => {
+      const far = this.nodeIn.map((taken, cell) => {
+        const [x, y] = this.centre(cell);
+        return taken >= 0 ? Infinity : Math.hypot(x - scaled[0][node], y - scaled[1][node]);
+      });
+      this.put(node, far.indexOf(Math.min(...far)));
+    });
+  }
+
+  side(a, b, c) {
+    const { x, y } = this;
+    return (x[b] - x[a]) * (y[c] - y[a]) - (y[b] - y[a]) * (x[c] - x[a]);
+  }
+
+  hides(node, a, b) {
+    const { x, y } = this;
+    if ((x[node] - x[a]) * (x[node] - x[b]) > 0 || (y[node] - y[a]) * (y[node] - y[b]) > 0) return false;
+    if (node === a || node === b) return false;
+    const reach = Math.abs(x[b] - x[a]) * (this.height / 2 + 3) + Math.abs(y[b] - y[a]) * (this.width / 2 + 3);
+    return Math.abs(this.side(a, b, node)) < reach;
+  }
+
+  cost(node) {
+    if (node < 0) return 0;
+    const { x, y, links, sites } = this;
+    let total = 0;
+    for (const other of this.neighbours[node]) {
+      total += (((x[node] - x[other]) / this.pitchX) ** 2 + ((y[node] - y[other]) / this.pitchY / 1.6) ** 2) ** 0.75;
+      for (let third = 0; third < x.length; third++) if (this.hides(third, node, other)) total += 9;
+      for (let link = 0; link < links.length; link++) {
+        const a = links[link][0], b = links[link][1];
+        if (this.side(node, other, a) * this.side(node, other, b) < 0 && this.side(a, b, node) * this.side(a, b, other) < 0) total += 1.5;
+      }
+    }
+    for (let link = 0; link < links.length; link++) if (this.hides(node, links[link][0], links[link][1])) total += 9;
+    for (let other = 0; other < x.length; other++) {
+      const near = Math.abs(x[node] - x[other]) <= this.pitchX && Math.abs(y[node] - y[other]) <= this.pitchY;
+      if (near && sites[node] !== sites[other]) total += 0.4;
+    }
+    return total;
+  }
+
+  anneal(steps, random) {
+    const offset = (most) => Math.floor(random() * (2 * most + 1)) - most;
+    for (let step = 0; step < steps; step++) {
+      const from = this.cellOf[Math.floor(random() * this.cellOf.length)];
+      const [column, row] = [(from % this.columns) + offset(2), Math.floor(from / this.columns) + offset(3)];
+      if (column < 0 || column >= this.columns || row < 0 || row >= this.rows) continue;
+      const to = row * this.columns + column;
+      const cost = () => this.cost(this.nodeIn[from]) + this.cost(this.nodeIn[to]);
+      const before = cost();
+      this.swap(from, to);
+      if (cost() - before > -3 * 0.03 ** (step / steps) * Math.log(random())) this.swap(from, to);
+    }
+  }
+}
+
+// The centre of each device. `links` are pairs of indices; `width` and `height` are those of a device's box.
+function layOut(sites, links, width, height) {
+  const neighbours = sites.map(() => []);
+  for (const [a, b] of links) neighbours[a].push(b), neighbours[b].push(a);
+  const [pitchX, pitchY] = [width + 30, height + 22];
+  const columns = Math.min(sites.length, Math.max(4, Math.floor(1260 / pitchX), Math.ceil(Math.sqrt(sites.length / 2))));
+  const rows = Math.max(3, Math.ceil((2.1 * sites.length) / columns));
+  const grid = new Grid(links, neighbours, sites, { columns, rows, pitchX, pitchY, width, height });
+  const random = seededRandom();
+  grid.snap(stressLayout(hopCounts(neighbours), random));
+  // A step looks at every link, so a large network gets fewer steps and the wait stays the same.
+  grid.anneal(Math.min(1500 * sites.length, (1.2e7 * sites.length) / (links.length * (links.length + sites.length) + 1)), random);
+  return sites.map((_, node) => [grid.x[node], grid.y[node]]);
+}

@@ -1,0 +1,40 @@
+// The theme switch and sortable tables. Loaded in the head, so that a chosen theme shows from the start.
+"use strict";
+
+function remembered(theme) {
+  try {
+    if (theme) localStorage.setItem("nocbench-theme", theme);
+    return localStorage.getItem("nocbench-theme");
+  } catch {
+    return null; // some browsers give a local file no storage
+  }
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  const now = root.dataset.theme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  remembered((root.dataset.theme = now === "dark" ? "light" : "dark"));
+}
+
+function sortBy(heading) {
+  const isText = heading.classList.contains("text");
+  const current = heading.getAttribute("aria-sort");
+  const ascending = current ? current === "descending" : isText || heading.cellIndex === 0;
+  for (const other of heading.parentNode.cells) other.removeAttribute("aria-sort");
+  heading.setAttribute("aria-sort", ascending ? "ascending" : "descending");
+  const body = heading.closest("table").tBodies[0];
+  const sign = ascending ? 1 : -1;
+  const order = (one, other) => {
+    const [a, b] = [one, other].map((row) => row.cells[heading.cellIndex]);
+    if (isText) return sign * a.textContent.localeCompare(b.textContent, "en", { numeric: true });
+    // A cell with no figure comes last either way.
+    return !a.dataset.sort - !b.dataset.sort || sign * (a.dataset.sort - b.dataset.sort) || 0;
+  };
+  body.append(...[...body.rows].sort(order));
+}
+
+if (remembered()) document.documentElement.dataset.theme = remembered();
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("#theme")) switchTheme();
+  else if (target.closest("th button")) sortBy(target.closest("th"));
+});

@@ -1,0 +1,42 @@
+// Builds elements. Text from agents and devices only ever becomes a text node.
+"use strict";
+
+const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
+const ARABIC_WORD = /\p{Script=Arabic}+/gu;
+// A stretch with no Arabic letter that starts and ends with a Latin letter or a figure, with its sign and unit.
+const LEFT_TO_RIGHT = /((?:(?<![\p{L}\p{N}\u0640])[-+−<\/]+)?[A-Za-z0-9](?:[A-Za-z0-9_\-.:;\/=+@#%°>]*[A-Za-z0-9%°>])?(?: [-+−]?[A-Za-z0-9](?:[A-Za-z0-9_\-.:;\/=+@#%°>]*[A-Za-z0-9%°>])?)*)/u;
+
+function plain(text) {
+  const spelled = (found) => "\\u" + found.charCodeAt(0).toString(16).padStart(4, "0");
+  return String(text).replaceAll("\r\n", "\n").replace(CONTROL, spelled);
+}
+
+function fill(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== false && value !== undefined) element.setAttribute(name, value);
+  }
+  for (const child of children.flat(Infinity)) {
+    if (child || child === 0) element.append(child instanceof Node ? child : plain(child));
+  }
+  return element;
+}
+
+const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+// By its words and not its first letter, since an Arabic line may start with an identifier.
+function isArabic(line) {
+  const arabic = (line.match(ARABIC_WORD) || []).length;
+  return arabic > 0 && 3 * arabic >= (line.match(/(?<!\S)[A-Za-z]\S*/g) || []).length;
+}
+
+// Each line in its own direction. In Arabic, identifiers, figures and units are kept left to right.
+function prose(text) {
+  const lines = text.split("\n").map((line) => {
+    if (!isArabic(line)) return html("div", { dir: "ltr" }, line || html("br"));
+    const parts = line.split(LEFT_TO_RIGHT).map((part, at) => (at % 2 ? html("bdi", { dir: "ltr" }, part) : part));
+    return html("div", { dir: "rtl", lang: "ar" }, parts);
+  });
+  return html("div", { class: "prose" }, lines);
+}
