@@ -17,7 +17,7 @@ class VpnTables:
         self._importers: dict[Family, dict[str, list[str]]] = {Family.VPNV4: {}, Family.EVPN: {}}
         self._exports: dict[str, list[Family]] = {}
         has_vpnv4 = any(Family.VPNV4 in peer.families for peer in config.peers)
-        for number, (name, vrf) in enumerate(device.vrfs.items()):
+        for number, (name, vrf) in enumerate(sorted(device.vrfs.items())):
             if not vrf.rd:
                 continue
             table = config.tables.get(name)
@@ -76,9 +76,12 @@ class VpnTables:
             found.append((family, key, path))
         return found
 
-    def importers(self, family: Family, path: BgpPath | None) -> list[str]:
-        if path is None or (family is Family.EVPN and (path.peer is None or not path.l3_vni)):
+    def importers(self, family: Family, path: BgpPath) -> list[str]:
+        if family is Family.EVPN and (path.peer is None or not path.l3_vni):
             return []
-        by_target = self._importers[family]
-        names = dict.fromkeys(name for target in path.targets for name in by_target.get(target, ()))
-        return [name for name in names if path.peer or self._device.vrfs[name].rd != path.nlri.rd]
+        by_target, names = self._importers[family], []
+        for target in path.targets:
+            for name in by_target.get(target, ()):
+                if name not in names and (path.peer or self._device.vrfs[name].rd != path.nlri.rd):
+                    names.append(name)
+        return names

@@ -8,6 +8,7 @@
     <x:net>       an IS-IS entity title         <x:mac>       an int
     <x:vlans>     `10 20 to 30` or `10,20-30`   <x:text>      the rest of the line
     <x:interface> its name on the device, or else in the vendor's long spelling
+    <x:label>     a name that begins with a letter
     <x:word>      any word                      <x:ip+>       a list of one or more; so for any type
 
 Without a type, the name is the type; `address` and `peer` are `ip`, and an unknown one is `word`.
@@ -43,7 +44,10 @@ def _ip(word: str) -> int:
 
 
 def _ip6(word: str) -> int:
-    return parse_address(_checked(word, ":" in word and "%" not in word))
+    address = parse_address(_checked(word, ":" in word and "%" not in word))
+    return int(
+        _checked(address, address >> 112)
+    )  # nothing under ::/16 is routed, and its subnets read as IPv4
 
 
 def _cidr(word: str, *, ipv6: bool = False) -> Prefix:
@@ -73,6 +77,7 @@ TYPES: Mapping[str, Reader] = {
     "target": _target,
     "net": lambda word: _checked(word.lower(), _NET.fullmatch(word.lower())),
     "mac": parse_mac,
+    "label": lambda word: _checked(word, re.fullmatch("[A-Za-z].{0,63}", word)),
 }
 
 

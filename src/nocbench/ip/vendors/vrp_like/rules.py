@@ -18,6 +18,8 @@ _DESTINATION = "destination (any | <destination:ip> <destination_length:wildcard
 
 def put_in_order(held: list[Any], new: Any) -> None:
     """Add a numbered entry, in place of one with the same `index`."""
+    if new.index >> 32:
+        raise RefusedError("Error: No number is left after the last entry. Please specify one.")
     held[:] = sorted([*(each for each in held if each.index != new.index), new], key=lambda each: each.index)
 
 

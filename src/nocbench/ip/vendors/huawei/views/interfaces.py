@@ -1,7 +1,7 @@
 """The interface view: state, bundles, addresses, VRRP and routing protocols."""
 
 from nocbench.ip.commands.world import BadArgumentError
-from nocbench.ip.model.interfaces import Interface, InterfaceKind, Switchport
+from nocbench.ip.model.interfaces import Interface, InterfaceKind, IsisPort, OspfPort, Switchport
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.model.services import Vtep
 from nocbench.ip.vendors.base import RefusedError
@@ -35,6 +35,17 @@ NULL_VIEW = new_view(NULL, f"interface {NULL}")
 NVE_VIEW = new_view(NVE, f"interface {NVE}")
 
 _CONFIGURED = "Error: The interface has other configurations. Please clear them first."
+_IN_ANY_MODE = (
+    "description",
+    "shutdown",
+    "mac",
+    "mtu",
+    "bundle",
+    "lacp",
+    "acl_in",
+    "acl_out",
+    "load_percent",
+)
 
 
 def _can_switch(edit: Edit) -> bool:
@@ -97,12 +108,22 @@ def _restart(edit: Edit) -> None:
     """The network has one steady state, which a restart returns to."""
 
 
+def _is_configured(interface: Interface) -> bool:
+    """Whether it has lines that only its present mode takes."""
+    bare = Interface(interface.name, interface.kind, switchport=interface.switchport and Switchport())
+    for name in _IN_ANY_MODE:
+        setattr(bare, name, getattr(interface, name))
+    bare.ospf = interface.ospf if interface.ospf == OspfPort() else None
+    bare.isis = interface.isis if interface.isis == IsisPort() else None
+    return interface != bare
+
+
 @PORT.line("portswitch", undo=True, when=_can_switch)
 def _portswitch(edit: Edit) -> None:
     interface = edit.interface
     if edit.undo == (interface.switchport is None):
         return
-    if interface.address or interface.vrf or interface.switchport not in (None, Switchport()):
+    if _is_configured(interface):
         raise RefusedError(_CONFIGURED)
     interface.switchport = None if edit.undo else Switchport()
     interface.ospf = interface.isis = None
@@ -111,7 +132,7 @@ def _portswitch(edit: Edit) -> None:
 def _join(edit: Edit, member: Interface, bundle: str) -> None:
     if member.bundle not in ("", bundle):
         raise RefusedError("Error: The port has been added into another trunk.")
-    if not edit.saved and (member.address or member.vrf or member.switchport not in (None, Switchport())):
+    if not edit.saved and _is_configured(member):
         raise RefusedError(_CONFIGURED)
     member.bundle, member.switchport = bundle, None
 

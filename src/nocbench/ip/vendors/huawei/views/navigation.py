@@ -1,5 +1,6 @@
 """Entering and leaving views, committing, saving and `display this`."""
 
+from nocbench.ip.model.platforms import Feature
 from nocbench.ip.vendors.engine.edit import Edit
 from nocbench.ip.vendors.huawei.config import printer
 from nocbench.ip.vendors.huawei.config.section import Section
@@ -33,11 +34,18 @@ def _save(edit: Edit) -> None:
     )
 
 
+LANGUAGE.user.accepts(  # a change takes effect at once, so there is nothing left to send again
+    "refresh bgp [vpn-instance <vrf> ipv4-family | vpnv4 | evpn] (all | <peer>) (import | export)",
+    when=Feature.ROUTING,
+)
+
+
 def _commit_and_leave(edit: Edit) -> None:
     edit.commit()
     edit.leave_all()
 
 
+@LANGUAGE.anywhere.line("abort", when="vrp8")
 def _discard_and_leave(edit: Edit) -> None:
     edit.discard()
     edit.leave_all()

@@ -2,7 +2,6 @@
 
 from ipaddress import IPv4Address, summarize_address_range
 
-from nocbench.ip.commands.world import BadArgumentError
 from nocbench.ip.model.addresses import Prefix
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.model.services import Acl, DhcpPool
@@ -26,16 +25,14 @@ from nocbench.ip.vendors.vrp_like.text import is_basic_acl
 ACL = new_view("acl-{kind}-{acl}", "acl {by} {acl}")
 POOL = new_view("ip-pool-{pool}", "ip pool {pool}")
 
-_REFERENCE = "acl (<acl:2000-3999> | name <acl:word>)"
+_REFERENCE = "acl (<acl:2000-3999> | name <acl:label>)"
 _DIRECTION = "<direction:inbound|outbound>"
 
 
 @SYSTEM.line("acl [number] <acl:2000-3999>", undo=True)
-@SYSTEM.line("acl name <acl:word> [advance]", undo=True)
+@SYSTEM.line("acl name <acl:label> [advance]", undo=True)
 def _acl(edit: Edit) -> None:
     name = str(edit["acl"])
-    if isinstance(edit["acl"], str) and not name[0].isalpha():
-        raise BadArgumentError("acl")
     kind, by = "basic" if is_basic_acl(name) else "adv", "number" if name.isdecimal() else "name"
     open_or_remove(edit, edit.device.acls, name, Acl(), ACL, acl=name, kind=kind, by=by)
 
