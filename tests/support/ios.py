@@ -1,13 +1,17 @@
 """Networks that between them hold every Cisco platform in every role."""
 
+import re
+
+from ntc_templates.parse import parse_output
+
 from nocbench.ip.vendors.backend import run_command
 from tests.support.configuration import live_of
 
 NETWORKS = (("enterprise", 1), ("enterprise", 4), ("fabric", 1), ("metro", 0), ("metro", 2))
 
 
-def nodes(having=lambda node: True):
-    """(live, node) for the Cisco devices; there must be one."""
+def nodes(having=lambda node: True, *, sample=False):
+    """(live, node) for the Cisco devices; there must be one. A sample has one of each platform and role."""
     found = [
         (live, node)
         for live in (live_of(*each) for each in NETWORKS)
@@ -15,8 +19,22 @@ def nodes(having=lambda node: True):
         if node.device.vendor == "cisco" and having(node)
     ]
     assert found
-    return found
+    kinds = {(node.device.platform, node.device.role): (live, node) for live, node in found}
+    return list(kinds.values()) if sample else found
 
 
 def run(live, node, command):
     return run_command(live, node.device.name, command)
+
+
+def parsed(live, node, command, template=None, *, text=None, without=()):
+    """`without` names real lines that the template does not know, by patterns."""
+    lines = (text or run(live, node, command)).splitlines()
+    kept = [line for line in lines if not any(re.match(each, line) for each in without)]
+    return parse_output(platform="cisco_ios", command=template or command, data="\n".join(kept))
+
+
+def columns(live, node, command, names, **options):
+    return sorted(
+        tuple(row[name] for name in names.split()) for row in parsed(live, node, command, **options)
+    )

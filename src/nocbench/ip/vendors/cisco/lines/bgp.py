@@ -131,9 +131,9 @@ def _activate(edit: Edit) -> None:
 
 
 def _flag(edit: Edit) -> None:
-    if edit["flag"] == "reflector_client" and _peer(edit).remote_as != _bgp(edit).asn and not edit.saved:
-        if not edit.undo:
-            raise RefusedError("% Route reflector client must be an internal (IBGP) neighbor")
+    external = _peer(edit).remote_as != _bgp(edit).asn
+    if edit["flag"] == "reflector_client" and external and not (edit.undo or edit.saved):
+        raise RefusedError("% Route reflector client must be an internal (IBGP) neighbor")
     setattr(_options(edit), edit["flag"], not edit.undo)
 
 

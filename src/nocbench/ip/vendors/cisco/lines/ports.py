@@ -166,7 +166,7 @@ def _mac(edit: Edit) -> None:
     implied.mark_anycast(edit.device, edit.interface.vlan)
 
 
-@PORT.line("mtu <mtu:64-9216>", undo="mtu [<mtu:64-9216>]")
+@PORT.line("mtu <mtu:68-9216>", undo="mtu [<mtu:68-9216>]")
 @PORT.line("ip mtu <mtu:68-9216>", undo="ip mtu [<mtu:68-9216>]", when=is_routed)
 def _mtu(edit: Edit) -> None:
     mtu = DEFAULT_MTU if edit.undo else edit["mtu"]

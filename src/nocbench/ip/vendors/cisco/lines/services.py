@@ -20,7 +20,8 @@ STANDARD = LANGUAGE.view("config-std-nacl")
 EXTENDED = LANGUAGE.view("config-ext-nacl")
 POOL = LANGUAGE.view("dhcp-config")
 
-_INDEX = "<index:1-2147483647>"
+_LAST_INDEX = 2**31 - 1
+_INDEX = f"<index:1-{_LAST_INDEX}>"
 _SOURCE = "any | host <source:ip> | <source:ip> <source_length:wildcard>"
 _ENDS = f"({_SOURCE}) ({_SOURCE.replace('source', 'destination')})"
 _STANDARD = f"<action:permit|deny> ({_SOURCE} | <source:ip>) [log]"
@@ -58,11 +59,17 @@ def _resequence(edit: Edit) -> None:
         raise BadArgumentError("name")
     for at, rule in enumerate(edit.device.acls[edit["name"]].rules):
         rule.index = edit["index"] + at * edit["step"]
+        _check_index(rule.index)
 
 
 def _end(edit: Edit, side: str) -> Prefix | None:
     length = edit.get(f"{side}_length", 32)
     return Prefix(edit[side], length).network if side in edit and length else None
+
+
+def _check_index(index: int) -> None:
+    if index > _LAST_INDEX:
+        raise RefusedError("% Exceeded maximum sequence number.")
 
 
 def _rule(edit: Edit) -> None:
@@ -79,6 +86,7 @@ def _rule(edit: Edit) -> None:
     if edit.undo:
         drop(rules, lambda each: each in alike)
     elif new not in rules and ("index" in edit or not alike):
+        _check_index(new.index)
         if any(each.index == new.index for each in rules):
             raise RefusedError("% Duplicate sequence number")
         rules[:] = sorted([*rules, new], key=lambda each: each.index)

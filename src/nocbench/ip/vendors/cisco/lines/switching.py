@@ -205,7 +205,7 @@ def _static_mac(edit: Edit) -> None:
     held = edit.device.static_macs
     drop(held, lambda each: (each.mac, each.vlan) == (edit["mac"], edit["vlan"]))
     if not edit.undo:
-        port = edit.device.interfaces.get(existing_interface(edit))
-        if port is None or port.switchport is None:
+        name = existing_interface(edit)
+        if not edit.saved and edit.device.interfaces[name].switchport is None:
             raise BadArgumentError("interface")
-        held.append(StaticMac(edit["mac"], edit["vlan"], port.name))
+        held.append(StaticMac(edit["mac"], edit["vlan"], name))

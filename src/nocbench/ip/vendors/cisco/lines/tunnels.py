@@ -46,7 +46,7 @@ def _router_id(edit: Edit) -> None:
         _mpls(edit).lsr_id = implied.highest_loopback(edit.device)
     elif (named := edit.device.interfaces.get(edit["interface"])) and named.address:
         _mpls(edit).lsr_id = named.address.address
-    else:
+    elif not (named and edit.saved):
         raise BadArgumentError("interface")
 
 

@@ -7,8 +7,8 @@ from nocbench.ip.model.addresses import DEFAULT_ROUTE, Prefix
 from nocbench.ip.model.routing import Source
 from nocbench.ip.protocols.routes import NextHop, Route, RouteType, Tunnel, TunnelKind
 from nocbench.ip.vendors.base import Context
-from nocbench.ip.vendors.cisco.words import classful_length, ip, mac, present, uptime
-from nocbench.ip.vendors.layout import lines, table
+from nocbench.ip.vendors.cisco.words import classful_length, ip, mac, present, short, uptime
+from nocbench.ip.vendors.layout import lines, link_local, table
 
 NO_TABLE = "% IP routing table vrf {} does not exist"
 _LEGEND = """\
@@ -308,11 +308,28 @@ def _arp(ctx: Context) -> str:
     )
 
 
+def _ipv6_neighbors(ctx: Context) -> str:
+    rows = []
+    for name, interface in ctx.device.interfaces.items():
+        port = ctx.node.ports[name]
+        if not (interface.address6 and port.up and port.peer):
+            continue
+        far = ctx.far(port.peer.device)
+        if address := far.device.interfaces[port.peer.interface].address6:
+            far_mac = far.ports[port.peer.interface].mac
+            rows += [
+                f"{ip(each).upper():41} {0:3} {mac(far_mac)}  REACH {short(name)}"
+                for each in (address.address, link_local(far_mac))
+            ]
+    return lines(f"{'IPv6 Address':41} Age Link-layer Addr State Interface", rows) if rows else ""
+
+
 RENDERERS = {
     Topic.ROUTES: _routes,
     Topic.ROUTE_LOOKUP: _lookup,
     Topic.ROUTE_SUMMARY: _summary,
     Topic.FIB: _cef,
     Topic.IPV6_ROUTES: _ipv6_routes,
+    Topic.IPV6_NEIGHBORS: _ipv6_neighbors,
     Topic.ARP: _arp,
 }
