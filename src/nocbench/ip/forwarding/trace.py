@@ -173,7 +173,11 @@ class _Router:
         if firewall is None or (packet.reply and not came):
             return walk
         if packet.reply:
-            return _checked(walk, filters.check_session(self._state, node, packet, self._request, came))
+            session = filters.check_session(self._state, node, packet, self._request, came)
+            # Nothing marks a UDP datagram as a reply, so without a session the policy decides.
+            first = filters.check_policy(node.device, firewall, packet, came, goes)
+            opens = not session.permitted and packet.protocol == "udp" and first.permitted
+            return _checked(walk, first if opens else session)
         return _checked(walk, filters.check_policy(node.device, firewall, packet, came, goes))
 
 

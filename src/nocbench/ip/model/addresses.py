@@ -74,8 +74,9 @@ class Prefix(NamedTuple):
 
     @property
     def network(self) -> "Prefix":
-        bits = self.host_bits
-        return Prefix(self.address >> bits << bits, self.length)
+        address, length = self
+        bits = (128 if address >= _IPV4_END else 32) - length
+        return tuple.__new__(Prefix, (address >> bits << bits, length))
 
     @property
     def wildcard(self) -> int:
@@ -90,7 +91,8 @@ class Prefix(NamedTuple):
         return self.address | self.wildcard
 
     def holds(self, address: int) -> bool:
-        return (self.address ^ address) >> self.host_bits == 0
+        own, length = self
+        return not (own ^ address) >> (128 if own >= _IPV4_END else 32) - length
 
     def covers(self, other: "Prefix") -> bool:
         return self.length <= other.length and self.holds(other.address)

@@ -1,8 +1,10 @@
 """BGP: speakers pass on their best paths until none changes."""
 
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Hashable
-from dataclasses import astuple, dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 
 from nocbench.core.errors import NocbenchError
 from nocbench.ip.model.addresses import DEFAULT_ROUTE
@@ -13,8 +15,8 @@ from nocbench.ip.protocols.bgp_selection import select
 from nocbench.ip.protocols.bgp_sessions import Sessions, router_id
 from nocbench.ip.protocols.l3vpn import VpnTables
 from nocbench.ip.protocols.policy import PERMIT_UNCHANGED, permitting_node, prefix_list_permits, redistributed
-from nocbench.ip.protocols.records import BgpPath, BgpSession, BgpState, Nlri
-from nocbench.ip.protocols.routes import Route, RouteTable
+from nocbench.ip.protocols.records import BgpEntry, BgpPath, BgpSession, BgpState, Nlri
+from nocbench.ip.protocols.routes import NextHop, Route, RouteTable, RouteType, build
 from nocbench.ip.protocols.state import Node, State
 
 _MAX_CHANGES = 200
@@ -22,6 +24,7 @@ _MAX_CHANGES = 200
 
 _NO_SETTINGS = BgpTable()
 _OWN = "own"
+_values = attrgetter(*(setting.name for setting in fields(PeerFamily)))
 
 
 class OscillationError(NocbenchError):
@@ -33,6 +36,8 @@ class _Table:
     speaker: "_Speaker"
     family: Family
     vrf: str
+    max_paths: int
+    shown: dict[Nlri, list[BgpEntry]] = field(default_factory=dict)
     paths: dict[Nlri, dict[Hashable, BgpPath]] = field(default_factory=dict)
     """By where they came from: a peer's address, an imported route, or the device itself."""
     best: dict[Nlri, BgpPath] = field(default_factory=dict)
@@ -69,8 +74,9 @@ class _Speaker:
     def table(self, family: Family, vrf: str = "") -> _Table:
         key = family, vrf if family is Family.IPV4 else ""
         if key not in self.tables:
-            self.tables[key] = _Table(self, *key)
-            self.state.tables[key] = {}
+            max_paths = self.config.tables.get(vrf, _NO_SETTINGS).max_paths if family is Family.IPV4 else 1
+            self.tables[key] = _Table(self, *key, max_paths)
+            self.state.tables[key] = self.tables[key].shown
         return self.tables[key]
 
     def resolve(self, vrf: str, path: BgpPath) -> Resolved:
@@ -100,6 +106,19 @@ class BgpDomain:
     def next_hops_hold(self) -> bool:
         return all(speaker.next_hops.still_hold() for speaker in self._speakers.values())
 
+    def leads_to_a_peer(self) -> bool:
+        """Whether a BGP route covers an address of a session, which may then come up or go down."""
+        sessions = [session for speaker in self._speakers.values() for session in speaker.state.sessions]
+        addresses = sorted({a for s in sessions for a in (s.config.address, s.local_address) if a})
+        prefixes = {
+            nlri.prefix
+            for speaker in self._speakers.values()
+            for table in speaker.tables.values()
+            if table.family is Family.IPV4
+            for nlri in table.best
+        }
+        return any(bisect_left(addresses, p.address) < bisect_right(addresses, p.broadcast) for p in prefixes)
+
     def _connect(self, speaker: _Speaker) -> None:
         for session in speaker.state.sessions:
             if not session.families:
@@ -116,7 +135,7 @@ class BgpDomain:
                 sent = session.advertised[family] = back.received[family] = {}
                 external = peer.remote_as != speaker.config.asn
                 feed = _Feed(session, settings, sent, far.table(family, back.config.vrf), inbound, external)
-                key = session.local_address, external, inbound.reflector_client, astuple(settings)
+                key = session.local_address, external, inbound.reflector_client, _values(settings)
                 speaker.table(family, peer.vrf).groups.setdefault(key, []).append(feed)
                 if settings.originates_default and family is Family.IPV4:
                     default = BgpPath(Nlri(DEFAULT_ROUTE))
@@ -154,10 +173,7 @@ class BgpDomain:
         for path in table.paths[nlri].values():
             resolved = speaker.resolve(vrf, path)
             candidates.append((path, resolved[0] if resolved else None))
-        max_paths = (
-            speaker.config.tables.get(vrf, _NO_SETTINGS).max_paths if table.family is Family.IPV4 else 1
-        )
-        entries, shown = select(candidates, max_paths), speaker.state.tables[table.family, vrf]
+        entries, shown = select(candidates, table.max_paths), table.shown
         if entries:
             shown[nlri] = entries
         else:
@@ -174,8 +190,8 @@ class BgpDomain:
             table.changes[nlri] = table.changes.get(nlri, 0) + 1
             if table.changes[nlri] > _MAX_CHANGES:
                 raise OscillationError(
-                    f"BGP does not settle: the best path to {nlri.prefix} on {speaker.node.device.name} keeps "
-                    "changing. Look for local preferences or MEDs that form a cycle."
+                    f"BGP does not settle: the best path to {nlri.prefix} on {speaker.node.device.name} "
+                    "keeps changing. Look for local preferences or MEDs that form a cycle."
                 )
         self._advertise(table, nlri, best)
         self._cross(table, nlri, best, former)
@@ -184,16 +200,19 @@ class BgpDomain:
         """Carry a change between a VRF's table and the VPN families."""
         speaker, family = table.speaker, table.family
         if table.vrf:
+            if (best is None or best.imported_from) and (former is None or former.imported_from):
+                return  # what was imported is never exported
             for vpn_family, key, path in speaker.vpn.exported(table.vrf, nlri, best):
                 self._store(speaker.table(vpn_family), key, _OWN, path)
         elif family is not Family.IPV4:
-            for vrf in speaker.vpn.importers(family, former):
-                self._store(speaker.table(Family.IPV4, vrf), Nlri(nlri.prefix), nlri, None)
-            for vrf in speaker.vpn.importers(family, best):
-                assert best
-                self._store(
-                    speaker.table(Family.IPV4, vrf), Nlri(nlri.prefix), nlri, BgpPath(*best[:-1], family)
-                )
+            plain = build(Nlri, (nlri.prefix, "", None, 0))
+            for vrf in speaker.vpn.importers(family, former) if former else ():
+                self._store(speaker.table(Family.IPV4, vrf), plain, nlri, None)
+            if best:
+                for vrf in speaker.vpn.importers(family, best):
+                    self._store(
+                        speaker.table(Family.IPV4, vrf), plain, nlri, build(BgpPath, (*best[:-1], family))
+                    )
 
     def _advertise(self, table: _Table, nlri: Nlri, best: BgpPath | None) -> None:
         for feeds in table.groups.values():
@@ -301,7 +320,7 @@ def _accepted(feed: _Feed, path: BgpPath) -> BgpPath | None:
 def _install(speaker: _Speaker) -> None:
     node = speaker.node
     preferences = node.device.spec.preferences
-    learned: list[tuple[str, Route]] = []
+    learned: dict[str, list[Route]] = {}
     leaked: list[tuple[str, BgpPath]] = []
     for (family, vrf), table in speaker.state.tables.items():
         if family is not Family.IPV4 or vrf not in node.tables:
@@ -313,12 +332,15 @@ def _install(speaker: _Speaker) -> None:
             if best.peer is None:
                 leaked += [(vrf, best)] if best.imported_from else []
                 continue
-            ways = [speaker.resolve(vrf, entry.path) for entry in entries if entry.best or entry.multipath]
-            hops = tuple(dict.fromkeys(hop for way in ways if way for hop in way[1]))
+            hops: tuple[NextHop, ...] = ()
+            for entry in entries:
+                if (entry.best or entry.multipath) and (way := speaker.resolve(vrf, entry.path)):
+                    hops = tuple(dict.fromkeys(hops + way[1])) if hops else way[1]
             source = Source.EBGP if best.external else Source.IBGP
-            learned.append((vrf, Route(nlri.prefix, source, preferences[source], best.med or 0, hops)))
-    for vrf, route in learned:
-        node.tables[vrf].offer(route)
+            route = nlri.prefix, source, preferences[source], best.med or 0, hops, RouteType.PLAIN
+            learned.setdefault(vrf, []).append(build(Route, route))
+    for vrf, routes in learned.items():
+        node.tables[vrf].offer_all(routes)
     for vrf, path in leaked:  # between two VRFs of this device
         home = next(name for name, other in node.device.vrfs.items() if other.rd == path.nlri.rd)
         if origin := node.tables[home].best.get(path.nlri.prefix):

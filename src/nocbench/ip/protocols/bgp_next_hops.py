@@ -17,6 +17,7 @@ class NextHops:
     def __init__(self, node: Node, earlier: dict[str, RouteTable]) -> None:
         self._node, self._earlier = node, earlier
         self._known: dict[tuple[str, int], Resolved] = {}
+        self._tunnels: dict[object, Resolved] = {}
         self._by_bgp: dict[tuple[str, int], Route | None] = {}
 
     def plain(self, vrf: str, address: int) -> Resolved:
@@ -34,9 +35,13 @@ class NextHops:
         return all(_bgp_route(self._node.tables, *key) == route for key, route in self._by_bgp.items())
 
     def tunnelled(self, vrf: str, table: BgpTable, path: BgpPath) -> Resolved:
-        underlay = self.plain("", path.next_hop)
-        tunnel = self._tunnel(vrf, table, path) if underlay else None
-        return (underlay[0], (NextHop("", path.next_hop, tunnel),)) if underlay and tunnel else None
+        key = vrf, path.next_hop, path[12:]  # colour, label, VNI, SID and family
+        if key not in self._tunnels:
+            underlay = self.plain("", path.next_hop)
+            tunnel = self._tunnel(vrf, table, path) if underlay else None
+            hops = (NextHop("", path.next_hop, tunnel),)
+            self._tunnels[key] = (underlay[0], hops) if underlay and tunnel else None
+        return self._tunnels[key]
 
     def _tunnel(self, vrf: str, table: BgpTable, path: BgpPath) -> Tunnel | None:
         node, device, endpoint = self._node, self._node.device, path.next_hop

@@ -1,5 +1,7 @@
 """Runs the protocols, from the cables upward, to the network's steady state."""
 
+import gc
+
 from nocbench.ip.model.network import Network
 from nocbench.ip.protocols import dhcp, l2vpn, lacp, ldp, links, lldp, srv6, standby, static, stp, vrrp, vxlan
 from nocbench.ip.protocols.bgp import BgpDomain, OscillationError
@@ -19,6 +21,17 @@ _Redistributed = dict[tuple[int, int], Externals]
 
 def converge(network: Network) -> State:
     """Raises OscillationError if routing never settles."""
+    # Routes hold no garbage, and looking through them again and again would take most of the time.
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _converge(network)
+    finally:
+        if collecting:
+            gc.enable()
+
+
+def _converge(network: Network) -> State:
     state = _bridge(network)
     igps = OspfDomain(state), IsisDomain(state)
     _route(state, igps)
@@ -57,8 +70,7 @@ def _own_routes(state: State, devices: list[str]) -> None:
         node = state.nodes[name]
         static.reset_tables(node)
         dhcp.install_default(state, node)
-        for table, route in static.usable_routes(node):
-            table.offer(route)
+        static.install(node)
 
 
 def _route(state: State, igps: _Igps) -> None:
@@ -73,7 +85,9 @@ def _route(state: State, igps: _Igps) -> None:
         _interior_routes(state, routers, igps, redistributed)
         sessions = sessions or negotiate(state)
         bgp = BgpDomain(state, sessions, earlier)
-        wanted, possible = _wanted(igps), negotiate(state)
+        moved = [name for name in sessions if static.install(state.nodes[name])]
+        unchanged = not (tried or moved or bgp.leads_to_a_peer())
+        wanted, possible = _wanted(igps), sessions if unchanged else negotiate(state)
         if wanted == redistributed and _summary(possible) == _summary(sessions) and bgp.next_hops_hold():
             state.bridging.set_tunnels(l2vpn.signal(state) + vxlan.build_tunnels(state))
             return
@@ -98,10 +112,7 @@ def _interior_routes(state: State, routers: list[str], igps: _Igps, redistribute
         )
     for name in routers:
         node = state.nodes[name]
-        for table, route in static.usable_routes(node):  # those that needed another route to resolve
-            held = table.best.get(route.prefix)
-            if held is None or route.preference < held.preference:
-                table.offer(route)
+        static.install(node)
         srv6.activate_policies(node)
     ldp.distribute_labels(state)
 

@@ -8,7 +8,7 @@ from nocbench.ip.model.routing import Isis, Source
 from nocbench.ip.protocols.ospf import Externals
 from nocbench.ip.protocols.policy import redistributed
 from nocbench.ip.protocols.records import End, IsisNeighbor, IsisState
-from nocbench.ip.protocols.routes import NextHop, Route, RouteType
+from nocbench.ip.protocols.routes import NextHop, Route, RouteType, build
 from nocbench.ip.protocols.spf import Choice, FirstHops, Graph, choose, distances
 from nocbench.ip.protocols.state import Node, State
 
@@ -168,7 +168,8 @@ class IsisDomain:
         for route_type, chosen in reversed(tiers):
             if chosen:
                 routes = {
-                    p: Route(p, isis, preference, c[0], hops[c[1]], route_type) for p, c in chosen.items()
+                    p: build(Route, (p, isis, preference, c[0], hops[c[1]], route_type))
+                    for p, c in chosen.items()
                 }
                 level = Level.TWO if route_type is RouteType.LEVEL_2 else Level.ONE
                 _state(node).routes.setdefault(level, {}).update(routes)

@@ -1,13 +1,14 @@
 """OSPF's routes (RFC 2328, section 16), with border routers as RFC 3509 has them."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from nocbench.ip.model.addresses import DEFAULT_ROUTE, Prefix
 from nocbench.ip.model.routing import Source
 from nocbench.ip.protocols.ospf_neighbors import form_adjacencies
 from nocbench.ip.protocols.policy import redistributed
 from nocbench.ip.protocols.records import OspfInterface, OspfState
-from nocbench.ip.protocols.routes import NextHop, Route, RouteType
+from nocbench.ip.protocols.routes import NextHop, Route, RouteType, build
 from nocbench.ip.protocols.spf import Choice, Distances, FirstHops, Graph, choose, distances
 from nocbench.ip.protocols.state import Node, State
 
@@ -15,10 +16,7 @@ BACKBONE = 0
 
 Externals = tuple[tuple[Prefix, int], ...]
 
-_Target = Prefix | int
-"""A network, or the number of a router that redistributes."""
-
-_Advertised = dict[int, dict[int, list[tuple[_Target, int]]]]
+_Advertised = dict[int, dict[int, list[tuple[Prefix, int]]]]
 """By area and router."""
 
 
@@ -40,7 +38,7 @@ class OspfDomain:
             for interface in process.interfaces:
                 if interface.state != "down":
                     graphs[interface.area].setdefault(router, [])
-                    networks = self._own[interface.area].setdefault(router, self._as_target(router))
+                    networks = self._own[interface.area].setdefault(router, [])
                     networks.append((advertised_prefix(interface), interface.cost))
         for own, other in pairs:
             bit = self._hops[own.router].bit(NextHop(own.interface.name, other.interface.address.address))
@@ -50,6 +48,11 @@ class OspfDomain:
             for router in graphs[area]:
                 self._reached[router][area] = distances(graphs[area], router)
 
+        self._origins = {
+            area: {router: (self.routers[router][1].router_id, area) for router in range(len(self.routers))}
+            for area in graphs
+        }
+        self._borders = [r for r, areas in enumerate(self._reached) if BACKBONE in areas and len(areas) > 1]
         self._intra = [self._within_areas(router) for router in range(len(self.routers))]
         self._inter = self._between_areas()
         self._internal = [self._internal_routes(router) for router in range(len(self.routers))]
@@ -67,7 +70,8 @@ class OspfDomain:
     def install(self, externals: dict[int, Externals]) -> None:
         if externals != self._externals:
             self._externals = externals
-            self._external = [self._external_routes(router) for router in range(len(self.routers))]
+            ways = {boundary: self._ways_to(boundary) for boundary, routes in externals.items() if routes}
+            self._external = [self._external_routes(router, ways) for router in range(len(self.routers))]
         for (node, process), internal, external in zip(
             self.routers, self._internal, self._external, strict=True
         ):
@@ -75,12 +79,8 @@ class OspfDomain:
                 table.offer_all(internal)
                 table.offer_all(external)
 
-    def _as_target(self, router: int) -> list[tuple[_Target, int]]:
-        config = self.routers[router][1].config
-        return [(router, 0)] if config.redistribute or config.originates_default else []
-
-    def _within_areas(self, router: int) -> dict[_Target, Choice]:
-        chosen: dict[_Target, Choice] = {}
+    def _within_areas(self, router: int) -> dict[Prefix, Choice]:
+        chosen: dict[Prefix, Choice] = {}
         for area, reached in self._reached[router].items():
             choose(reached, self._own[area], chosen)
         for area in self._reached[router]:
@@ -89,7 +89,7 @@ class OspfDomain:
                     chosen[target] = cost, 0, router
         return chosen
 
-    def _area_of(self, router: int, target: _Target, choice: Choice) -> int:
+    def _area_of(self, router: int, target: Prefix, choice: Choice) -> int:
         areas = self._reached[router]
         if len(areas) > 1:
             for area, reached in areas.items():
@@ -98,30 +98,50 @@ class OspfDomain:
                     return area
         return next(iter(areas))
 
-    def _between_areas(self) -> list[dict[_Target, Choice]]:
-        borders = [r for r, areas in enumerate(self._reached) if BACKBONE in areas and len(areas) > 1]
-        inter: list[dict[_Target, Choice]] = [{} for _ in self.routers]
+    def _between_areas(self) -> list[dict[Prefix, Choice]]:
+        borders = self._borders
+        inter: list[dict[Prefix, Choice]] = [{} for _ in self.routers]
         if not borders:
             return inter
         summaries: _Advertised = defaultdict(dict)
         for router in borders:
-            known = [
-                (t, c[0], self._area_of(router, t, c)) for t, c in self._intra[router].items() if t != router
-            ]
+            known = [(t, c[0], self._area_of(router, t, c)) for t, c in self._intra[router].items()]
             for area in self._reached[router]:
                 summaries[area][router] = [(target, cost) for target, cost, home in known if home != area]
         for router in borders:
             choose(self._reached[router][BACKBONE], summaries[BACKBONE], inter[router], self._intra[router])
             for area in self._reached[router].keys() - {BACKBONE}:
                 summaries[area][router] += [(target, choice[0]) for target, choice in inter[router].items()]
-        for router, areas in enumerate(self._reached):
-            if not (router in borders and areas[BACKBONE]):  # else it believes the backbone alone
-                for area, reached in areas.items():
-                    choose(reached, summaries[area], inter[router], self._intra[router])
+        for router, area, reached in self._listeners():
+            choose(reached, summaries[area], inter[router], self._intra[router])
         for area, by_router in summaries.items():
             for router, targets in by_router.items():
-                self.routers[router][1].summaries[area] = {t: c for t, c in targets if not isinstance(t, int)}
+                self.routers[router][1].summaries[area] = dict(targets)
         return inter
+
+    def _listeners(self) -> Iterator[tuple[int, int, Distances]]:
+        """Who takes the summaries of any area. A border router with a backbone neighbour takes no other's."""
+        for router, areas in enumerate(self._reached):
+            if len(areas) == 1 or not areas.get(BACKBONE):
+                yield from ((router, area, reached) for area, reached in areas.items())
+
+    def _ways_to(self, boundary: int) -> Distances:
+        """To a router that redistributes. Each area has its own way, and they share no load (16.4)."""
+        ways = [{a: far[boundary] for a, far in areas.items() if boundary in far} for areas in self._reached]
+
+        def preferred(router: int) -> int:
+            return min(ways[router], key=lambda area: (ways[router][area][0], -area))
+
+        for listeners in (
+            [(r, BACKBONE, self._reached[r][BACKBONE]) for r in self._borders],
+            self._listeners(),
+        ):
+            summaries = [(border, preferred(border)) for border in self._borders if ways[border]]
+            for router, area, reached in listeners:
+                offers = {b: [(boundary, ways[b][home][0])] for b, home in summaries if home != area}
+                if router != boundary and boundary not in reached and (found := choose(reached, offers, {})):
+                    ways[router][area] = found[boundary][:2]
+        return {router: own[preferred(router)] for router, own in enumerate(ways) if own}
 
     def _internal_routes(self, router: int) -> list[Route]:
         node, process = self.routers[router]
@@ -130,7 +150,7 @@ class OspfDomain:
             self._hops[router],
             self._reached[router],
         )
-        home, ospf, routers = next(iter(areas), BACKBONE), Source.OSPF, self.routers
+        home, ospf = next(iter(areas), BACKBONE), Source.OSPF
         own, origins, learned = process.routes, process.origins, []
         for route_type, chosen in (
             (RouteType.PLAIN, self._intra[router]),
@@ -138,13 +158,14 @@ class OspfDomain:
         ):
             search_area = len(areas) > 1 and route_type is RouteType.PLAIN
             for target, choice in chosen.items():
-                if not isinstance(target, int):
-                    cost, mask, advertiser = choice
-                    area = self._area_of(router, target, choice) if search_area else home
-                    origins[target] = routers[advertiser][1].router_id, area
-                    if mask:
-                        own[target] = route = Route(target, ospf, preference, cost, hops[mask], route_type)
-                        learned.append(route)
+                cost, mask, advertiser = choice
+                area = self._area_of(router, target, choice) if search_area else home
+                origins[target] = self._origins[area][advertiser]
+                if mask:
+                    route = own[target] = build(
+                        Route, (target, ospf, preference, cost, hops[mask], route_type)
+                    )
+                    learned.append(route)
         for interface in process.interfaces:
             if interface.state != "down":
                 prefix = advertised_prefix(interface)
@@ -153,16 +174,16 @@ class OspfDomain:
                 )
         return learned
 
-    def _external_routes(self, router: int) -> list[Route]:
+    def _external_routes(self, router: int, ways: dict[int, Distances]) -> list[Route]:
         node, process = self.routers[router]
         for stale in self._external[router]:
             del process.routes[stale.prefix], process.origins[stale.prefix]
         process.externals = dict(self._externals.get(router, ()))
         best: dict[Prefix, tuple[tuple[int, int], int, int]] = {}
-        for advertiser, externals in self._externals.items():
-            way = self._intra[router].get(advertiser) or self._inter[router].get(advertiser)
-            for prefix, metric in externals if way and advertiser != router else ():
-                assert way
+        for advertiser, reached in ways.items():
+            if (way := reached.get(router)) is None:
+                continue
+            for prefix, metric in self._externals[advertiser]:
                 held, rank = best.get(prefix), (metric, way[0])
                 if held is None or rank < held[0]:
                     best[prefix] = rank, way[1], advertiser

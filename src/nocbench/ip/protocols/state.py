@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from nocbench.ip.model.addresses import Prefix, is_ipv6
+from nocbench.ip.model.addresses import Prefix
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.network import Network
 from nocbench.ip.protocols.records import (
@@ -44,6 +44,8 @@ class Node:
     tables: dict[str, RouteTable] = field(default_factory=dict)
     """IPv4, for every VRF; the empty name is the public table."""
     table6: RouteTable = field(default_factory=RouteTable)
+    statics: list[tuple[RouteTable, Route]] = field(default_factory=list)
+    """The static routes that resolve, with their tables."""
     ospf: list[OspfState] = field(default_factory=list)
     isis: IsisState | None = None
     bgp: BgpState | None = None
@@ -55,7 +57,7 @@ class Node:
     srv6_policies: dict[str, Srv6PolicyState] = field(default_factory=dict)
 
     def lookup(self, address: int, vrf: str = "") -> Route | None:
-        table = self.table6 if is_ipv6(address) else self.tables.get(vrf)
+        table = self.table6 if address >> 32 else self.tables.get(vrf)
         return table.lookup(address) if table else None
 
 

@@ -5,6 +5,8 @@ from nocbench.ip.model.routing import Source, StaticRoute
 from nocbench.ip.protocols.routes import NextHop, Route, RouteTable
 from nocbench.ip.protocols.state import Node
 
+_MAX_RECURSION = 10  # static routes, each resolved by the next
+
 
 def claim_addresses(node: Node) -> None:
     for name, interface in node.device.interfaces.items():
@@ -20,7 +22,7 @@ def reset_tables(node: Node) -> None:
     """Start every table again from the connected networks."""
     device = node.device
     node.tables = {vrf: RouteTable() for vrf in ("", *device.vrfs)}
-    node.table6 = RouteTable()
+    node.table6, node.statics = RouteTable(), []
     for name, interface in device.interfaces.items():
         port = node.ports[name]
         if not port.up:
@@ -37,7 +39,22 @@ def reset_tables(node: Node) -> None:
             node.table6.offer(Route(locator.prefix.network, Source.CONNECTED, 0, 0, ()))
 
 
-def usable_routes(node: Node) -> list[tuple[RouteTable, Route]]:
+def install(node: Node) -> bool:
+    """Resolve the static routes in the tables as they now are. Returns whether any has changed."""
+    before = node.statics
+    for _ in range(_MAX_RECURSION if node.device.static_routes else 0):
+        usable = _usable_routes(node)
+        if usable == node.statics:
+            break
+        for table, route in node.statics:
+            table.withdraw(route)
+        for table, route in usable:
+            table.offer(route)
+        node.statics = usable
+    return node.statics is not before
+
+
+def _usable_routes(node: Node) -> list[tuple[RouteTable, Route]]:
     """The static routes whose next hops resolve in the tables as they are."""
     default = node.device.spec.preferences[Source.STATIC]
     found: dict[tuple[RouteTable, object, int], Route] = {}
@@ -77,4 +94,8 @@ def _resolve(node: Node, static: StaticRoute) -> tuple[NextHop, ...] | None:
         or (node.device.is_host and route.source is not Source.CONNECTED)
     ):
         return None
-    return through(route, static.next_hop) or None
+    if any(hop.tunnel for hop in route.next_hops):
+        return None
+    if not route.next_hops and route.prefix == static.prefix.network:
+        return None
+    return through(route, static.next_hop)  # what leads to a null route is one too
