@@ -64,3 +64,11 @@ bench: install-dev
 .PHONY: vendors
 vendors: install-dev
 	$(BIN)/pytest -q -m slow tests/ip/vendors $(PYTEST_FLAGS)
+
+# The simulator against real routers and switches, in network namespaces of the tests' own.
+# Needs root, and Debian's frr, nftables and openvswitch-switch. ORACLES='ospf or vrrp' picks some.
+ORACLES ?=
+
+.PHONY: oracles
+oracles: install-dev
+	NOCBENCH_TEST_ORACLES=1 $(BIN)/pytest -q -n 4 tests/oracles -k '$(ORACLES)' $(PYTEST_FLAGS)

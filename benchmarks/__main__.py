@@ -13,6 +13,8 @@ from benchmarks.ratio import Ratio, UnavailableError, figure
 
 # Modules of this package. Each has `measure() -> Iterable[Ratio]`, and its method as its docstring.
 BENCHMARKS = (
+    "simulator",
+    "large_fabric",
     "model_turn",
     "large_run",
     "startup",
