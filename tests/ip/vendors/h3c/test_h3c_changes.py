@@ -173,6 +173,31 @@ def test_global_stp_and_help():
     assert "stp" not in console.type("undo stp global enable; display this")
 
 
+@pytest.mark.parametrize(
+    ("change", "reversal"),
+    [
+        ("arp static 10.0.0.2 0011-2233-4455", "undo arp 10.0.0.2"),
+        ("ip route-static 10.0.0.0 8 null 0", "delete static-routes all"),
+        ("ip prefix-list p permit 0.0.0.0 0 less-equal 32", "undo ip prefix-list p"),
+        ("int g2/0/0; ospf authentication-mode md5 2 plain k", "undo ospf authentication-mode md5 2"),
+        ("int g2/0/0; ospf timer hello 5; mtu 1400", "undo ospf timer hello; undo mtu"),
+    ],
+)
+def test_the_usual_short_reversals(change, reversal):
+    console = Console("msr")
+    before = console.configuration
+    console.type(f"sys; {change}")
+    assert console.configuration != before
+    console.type(reversal)
+    assert console.configuration == before
+
+
+def test_a_refresh_is_taken_and_a_hard_reset_is_denied():
+    console = Console("msr")
+    assert console.type("reset arp dynamic; refresh bgp all export ipv4") == ""
+    assert console.call("reset bgp all").outcome is CallOutcome.DENIED
+
+
 def test_saving():
     console = Console("s5560")
     assert console.type("save").endswith("[Y/N]:")

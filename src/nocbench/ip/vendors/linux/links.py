@@ -15,7 +15,7 @@ _FOREVER = "       valid_lft forever preferred_lft forever"
 
 
 class Link(NamedTuple):
-    index: int
+    number: int
     name: str
     mtu: int
     mac: int
@@ -67,7 +67,7 @@ def links(context: Context, unknown: str = 'Device "{}" does not exist.') -> lis
 def _heading(link: Link, mode: str = "") -> str:
     queue = "noqueue" if link.is_loopback else "fq_codel"
     return (
-        f"{link.index}: {link.name}: {link.flags} mtu {link.mtu} qdisc {queue} state {link.state} "
+        f"{link.number}: {link.name}: {link.flags} mtu {link.mtu} qdisc {queue} state {link.state} "
         f"{mode}group default qlen 1000"
     )
 

@@ -9,8 +9,8 @@ from nocbench.ip.vendors.engine.edit import Edit
 from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.views.core import BRIDGED_BUNDLE, ROUTED_BUNDLE, SYSTEM, comware_view
 from nocbench.ip.vendors.vrp_like import ports
-from nocbench.ip.vendors.vrp_like.editing import known_vrf
-from nocbench.ip.vendors.vrp_like.igp import declare_igp_port
+from nocbench.ip.vendors.vrp_like.editing import known_vrf, missing
+from nocbench.ip.vendors.vrp_like.igp import declare_igp_port, ospf_port
 from nocbench.ip.vendors.vrp_like.routes import NULL
 
 PORT = comware_view("{interface}", "interface {interface}")
@@ -129,3 +129,11 @@ declare_igp_port(PORT, when=ports.routes)
 PORT.line(
     "ospf <process:1-65535> area <area>", undo="ospf <process:1-65535> area [<area>]", when=ports.routes
 )(ports.enable_ospf)
+
+
+@PORT.line("", undo="ospf authentication-mode (md5 | hmac-md5) <id:1-255>", when=ports.routes)
+def _remove_ospf_key(edit: Edit) -> None:
+    ospf = ospf_port(edit)
+    if edit["id"] != ospf.key_id:
+        raise missing("key")
+    ospf.key_id, ospf.key = 1, ""

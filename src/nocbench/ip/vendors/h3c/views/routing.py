@@ -4,7 +4,7 @@ from nocbench.ip.model.platforms import Feature
 from nocbench.ip.vendors.engine.edit import Edit
 from nocbench.ip.vendors.h3c.views.core import SYSTEM, comware_view
 from nocbench.ip.vendors.vrp_like import routes
-from nocbench.ip.vendors.vrp_like.editing import TARGETS, absent, change_targets
+from nocbench.ip.vendors.vrp_like.editing import TARGETS, absent, change_targets, known_vrf
 from nocbench.ip.vendors.vrp_like.igp import declare_imports, declare_isis, declare_ospf, isis_process
 from nocbench.ip.vendors.vrp_like.routes import vrf_of
 from nocbench.ip.vendors.vrp_like.rules import declare_prefix_list, declare_route_policy, policy_node
@@ -22,6 +22,13 @@ VRF_EVPN = comware_view("vpn-evpn-{vrf}", "address-family evpn")
 routes.declare_static_routes(SYSTEM)
 routes.declare_processes(SYSTEM, OSPF, ISIS)
 routes.declare_vpn_instance(SYSTEM, VRF)
+
+
+@SYSTEM.line("delete static-routes [vpn-instance <vrf>] all")
+def _delete_routes(edit: Edit) -> None:
+    vrf = known_vrf(edit)
+    edit.device.static_routes = [route for route in edit.device.static_routes if route.vrf != vrf]
+
 
 declare_ospf(
     OSPF, AREA, in_other_area="The network is already in another area.", no_network=absent("network")

@@ -9,7 +9,7 @@ from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.views.core import SYSTEM, comware_view
 from nocbench.ip.vendors.h3c.views.interfaces import PORT
 from nocbench.ip.vendors.vrp_like import switching
-from nocbench.ip.vendors.vrp_like.editing import missing
+from nocbench.ip.vendors.vrp_like.editing import known_vrf, missing
 from nocbench.ip.vendors.vrp_like.mstp import bridge, declare_mstp
 from nocbench.ip.vendors.vrp_like.switching import switchport
 
@@ -119,3 +119,10 @@ def _port_static_mac(edit: Edit) -> None:
     switchport(edit)
     edit.arguments = {**edit.arguments, "interface": edit.interface.name}
     _static_mac(edit)
+
+
+@SYSTEM.line("", undo="arp <address> [<vrf>]")
+def _remove_arp(edit: Edit) -> None:
+    """Of any kind. A dynamic entry is learnt again at once."""
+    key, device = (edit["address"], known_vrf(edit)), edit.device
+    device.static_arps = [each for each in device.static_arps if (each.address, each.vrf) != key]
