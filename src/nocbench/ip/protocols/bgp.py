@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass, field, fields
 from operator import attrgetter
+from random import Random
 
 from nocbench.core.errors import NocbenchError
 from nocbench.ip.model.addresses import DEFAULT_ROUTE
@@ -21,6 +22,9 @@ from nocbench.ip.protocols.state import Node, State
 
 _MAX_CHANGES = 200
 """Of one route's best path on one device. A network that settles needs a handful."""
+
+_CHANGES_IN_STEP = 20
+"""After these, speakers take their turns by chance, as real ones do: some disputes last only in lockstep."""
 
 _NO_SETTINGS = BgpTable()
 _OWN = "own"
@@ -90,6 +94,7 @@ class _Speaker:
 class BgpDomain:
     def __init__(self, state: State, sessions: Sessions, earlier: dict[str, dict[str, RouteTable]]) -> None:
         self._queue: deque[tuple[_Table, Nlri]] = deque()
+        self._chance = Random(0)
         self._speakers = {
             name: _Speaker(node, node.device.bgp, sessions[name], earlier.get(name, {}))
             for name, node in state.nodes.items()
@@ -195,6 +200,8 @@ class BgpDomain:
                 )
         self._advertise(table, nlri, best)
         self._cross(table, nlri, best, former)
+        if former is not None and table.changes[nlri] > _CHANGES_IN_STEP:
+            self._chance.shuffle(self._queue)
 
     def _cross(self, table: _Table, nlri: Nlri, best: BgpPath | None, former: BgpPath | None) -> None:
         """Carry a change between a VRF's table and the VPN families."""
