@@ -38,7 +38,8 @@ def share_interval(values: Sequence[float], clusters: Sequence[Hashable]) -> tup
     """
     count, mean = len(values), math.fsum(values) / len(values)
     if max(values) - min(values) < 1e-12:
-        return _wilson(mean, count)
+        # Nothing shows how alike the tasks of a cluster are, so each cluster counts once.
+        return _wilson(mean, len(cluster_sums(values, clusters)))
     low, high = mean_interval(values, clusters)
     if set(values) == {0, 1}:
         return _wilson(mean, count * (2 * _t(count) * standard_error(values) / (high - low)) ** 2)
@@ -49,7 +50,7 @@ def difference_interval(values: Sequence[float], clusters: Sequence[Hashable]) -
     """For paired differences of shares."""
     if max(values) - min(values) < 1e-12:
         # No spread was seen, but this share of all tasks may still differ, in either direction.
-        unseen = _wilson(0, len(values))[1]
+        unseen = _wilson(0, len(cluster_sums(values, clusters)))[1]
         return values[0] - unseen * (1 + values[0]), values[0] + unseen * (1 - values[0])
     low, high = mean_interval(values, clusters)
     return max(low, -1), min(high, 1)

@@ -37,10 +37,8 @@ def part_for(analysis: Analysis, board: Board, boards: Sequence[Board]) -> Part:
     raise TypeError(f"No part is known for {type(analysis).__name__}.")
 
 
-def _part(analysis: Analysis, tables: Sequence[Table], shown: int | None = None) -> Part:
-    filled = [table for table in tables if table.lines]
-    first = filled[:shown]
-    return Part(analysis.title, first, analysis.note, analysis.source, more=filled[len(first) :])
+def _part(analysis: Analysis, tables: Sequence[Table]) -> Part:
+    return Part(analysis.title, tables, analysis.note, analysis.source)
 
 
 @part_for.register
@@ -96,7 +94,7 @@ def _slices(analysis: Slices, board: Board, boards: Sequence[Board]) -> Part:
         for cell, cells in found.items()
         if analysis.radar and metrics and len(cells) >= 3
     ]
-    return replace(_part(analysis, tables, len(found)), figures=radars)
+    return replace(_part(analysis, tables), figures=radars)
 
 
 def _slice_cells(board: Board, headline: Cell, field: str) -> list[Cell]:
@@ -115,9 +113,11 @@ def _slice_table(board: Board, cells: Sequence[Cell], metric: str, caption: str)
         return replace(shown, link=episodes_link(board, entry, cell, **{cell.field: cell.value}))
 
     if len(cells) <= _MOST_VALUES_ACROSS and max(len(cell.value) for cell in cells) <= _LONGEST_HEADING:
-        columns = [Column(f"{cell.value} ({size(cell):,})") for cell in cells]
+        columns = [
+            Column(cell.value, detail=f"{size(cell):,} task{'s' * (size(cell) != 1)}") for cell in cells
+        ]
         lines = agent_lines(board, lambda entry: (value(entry, cell) for cell in cells))
-        return Table([AGENT, *columns], lines, f"{caption}; the number of tasks is in brackets")
+        return Table([AGENT, *columns], lines, caption)
     entries = [entry for entry in board.entries if any(entry.get(cell, metric) for cell in cells)]
     columns = [
         Column(board.heading(cells[0].field)),
@@ -146,9 +146,7 @@ def _twins(analysis: Twins, board: Board, boards: Sequence[Board]) -> Part:
             columns, agent_lines(board, values), captioned(board.heading(metric), board.language(cell))
         )
 
-    return _part(
-        analysis, [table(cell, name) for name in analysis.metrics for cell in board.cells], len(board.cells)
-    )
+    return _part(analysis, [table(cell, name) for name in analysis.metrics for cell in board.cells])
 
 
 @part_for.register
@@ -176,7 +174,7 @@ def _drops(analysis: Drops, board: Board, boards: Sequence[Board]) -> Part:
         caption = captioned(f"Mean over {_whom(board)}", board.language(cell))
         overall.append(Table([*columns, Column("Agents that drop")], lines, caption))
         by_agent.append(Table([AGENT, *columns], each_lines, captioned("Each agent", board.language(cell))))
-    return _part(analysis, [*overall, *by_agent], len(overall))
+    return _part(analysis, [*overall, *by_agent])
 
 
 @part_for.register
@@ -236,7 +234,7 @@ def _confusion(analysis: Confusion, board: Board, boards: Sequence[Board]) -> Pa
     note = (
         "Each row is a true value, and each column the answer with that row's number. Cells count episodes."
     )
-    return replace(_part(analysis, tables, 1), note=analysis.note or note)
+    return replace(_part(analysis, tables), note=analysis.note or note)
 
 
 def _matrix(pairs: Counter[tuple[str, str | None]], title: str, caption: str) -> Table:

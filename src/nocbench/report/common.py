@@ -135,7 +135,7 @@ def _languages(board: Board) -> Part:
     pairs = list(combinations(board.cells, 2))
     tables = [table(*pair, metric) for metric in board.having(board.kind.metrics) for pair in pairs]
     title = " against ".join(map(board.language, board.cells))
-    return Part(title, tables[: len(pairs)], "The same tasks in each language.", more=tables[len(pairs) :])
+    return Part(title, tables, "The same tasks in each language.")
 
 
 def _repeats(board: Board) -> Part:

@@ -1,7 +1,7 @@
 """A titled part of a page, and the pieces that several parts are made of."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from urllib.parse import urlencode
 
 from nocbench.analysis.aggregate import Cell, Estimate, is_share
@@ -18,11 +18,10 @@ AGENT = Column("Agent")
 class Part:
     title: str
     tables: Sequence[Table]
+    """The page shows one at a time, and leaves out those with no line."""
     note: str = ""
     source: str = ""
     figures: Sequence[Figure] = ()
-    more: Sequence[Table] = field(default=())
-    """Tables that the page folds away."""
 
 
 def episodes_link(board: Board, entry: Entry, cell: Cell | None = None, **filters: str) -> str:

@@ -147,7 +147,7 @@ class _Site:
         return path
 
     def _stem(self, folder: str, name: str, caption: str) -> str:
-        words = [name, caption.partition(";")[0]]
+        words = [name, caption]
         stem = first = f"{folder}/" + "-".join(slug(word).lower() for word in words if word)
         number = 1
         while stem in self._stems:

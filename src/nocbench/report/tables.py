@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from nocbench.analysis.aggregate import COST, Estimate
@@ -43,9 +43,10 @@ class Column:
     group: str = ""
     bar: bool = False
     """Draw the share and its interval."""
+    detail: str = ""
 
     def __str__(self) -> str:
-        return ": ".join(filter(None, (self.group, self.name)))
+        return ": ".join(filter(None, (self.group, self.name))) + f" ({self.detail})" * bool(self.detail)
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +61,7 @@ class Table:
     lines: Sequence[Line]
     caption: str = ""
     style: str = ""
-    """A class for the page: `leaderboard` or `matrix`."""
+    """A class for the page: `leaderboard`, `matrix` or `long`."""
 
     @property
     def groups(self) -> list[tuple[str, int]]:
@@ -146,7 +147,7 @@ def as_latex(table: Table) -> str:
         rf"\begin{{tabular}}{{{alignment}}}",
         r"\toprule",
         *([row(upper)] if upper else []),
-        row([text(column.name) for column in table.columns]),
+        row([text(replace(column, group="")) for column in table.columns]),
         r"\midrule",
         *(row([text(value) for value in line.values]) for line in table.lines),
         r"\bottomrule",

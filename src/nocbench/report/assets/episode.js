@@ -62,7 +62,7 @@ function networkCard(marks, shared) {
 function episodeView(row, failure, record, shared) {
   const facts = [row.agent, row.kind, `suite ${row.suite}`, row.repeat > 0 && `repeat ${row.repeat + 1}`, record.twinOf && `twin of ${record.twinOf}`];
   const briefing = shared[record.briefing];
-  const fold = (title, text) => text && html("div", { class: "folds" }, html("details", {}, html("summary", {}, title), prose(text)));
+  const fold = (title, text) => text && html("details", { class: "fold" }, html("summary", {}, title), prose(text));
   return [
     html("div", { class: "heading" }, html("h1", {}, `Task ${row.task}`), badge(row.outcome), failure && html("span", { class: "flag" }, failure)),
     remark(facts.filter(Boolean).map((fact, at) => [at > 0 && " · ", html("bdi", {}, fact)])),

@@ -1,4 +1,4 @@
-// The theme switch and sortable tables. Loaded in the head, so that a chosen theme shows from the start.
+// The theme switch, tabs and sortable tables. Loaded in the head, so that a chosen theme shows from the start.
 "use strict";
 
 function remembered(theme) {
@@ -33,8 +33,18 @@ function sortBy(heading) {
   body.append(...[...body.rows].sort(order));
 }
 
+function showTab(tab) {
+  const tables = tab.closest(".tabbed").querySelectorAll(".table");
+  [...tab.parentNode.children].forEach((each, at) => {
+    each.setAttribute("aria-pressed", each === tab);
+    tables[at].style.display = each === tab ? "block" : "none";
+  });
+}
+
+document.documentElement.classList.add("scripted");
 if (remembered()) document.documentElement.dataset.theme = remembered();
 document.addEventListener("click", ({ target }) => {
   if (target.closest("#theme")) switchTheme();
+  else if (target.closest(".tabs button")) showTab(target.closest("button"));
   else if (target.closest("th button")) sortBy(target.closest("th"));
 });

@@ -35,7 +35,8 @@ function isArabic(line) {
 function prose(text) {
   const lines = text.split("\n").map((line) => {
     if (!isArabic(line)) return html("div", { dir: "ltr" }, line || html("br"));
-    const parts = line.split(LEFT_TO_RIGHT).map((part, at) => (at % 2 ? html("bdi", { dir: "ltr" }, part) : part));
+    const isolated = (part) => html("bdi", { dir: "ltr", class: part.length < 32 && "whole" }, part);
+    const parts = line.split(LEFT_TO_RIGHT).map((part, at) => (at % 2 ? isolated(part) : part));
     return html("div", { dir: "rtl", lang: "ar" }, parts);
   });
   return html("div", { class: "prose" }, lines);
