@@ -23,6 +23,7 @@ COMMANDS = {
     "network": ("network", "Use the simulator alone: build a network, run commands, trace flows."),
     "import": ("importing", "Build a network from saved configurations and LLDP output."),
     "export": ("export", "Write a run as conversations, trajectories, a table or a submission."),
+    "play": ("play", "Take tasks yourself at the terminal."),
     "generate": ("generate", "Make a new suite from a seed."),
     "audit": ("audit", "Prove every task of a suite again."),
     "fetch": ("fetch", "Download the TelcoAgent release."),

@@ -85,6 +85,17 @@ class Review:
     sections: Sequence[Section] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class AnswerPart:
+    """One element of an answer, as a person is asked for it."""
+
+    tag: str
+    hint: str
+    words: Sequence[str] = ()
+    """What Tab offers."""
+    several_lines: bool = True
+
+
 class Kind(ABC):
     name: str
     headline: str
@@ -107,6 +118,8 @@ class Kind(ABC):
     """The facets that the episode viewer filters by. Its list shows the first."""
     value_order: tuple[str, ...] = ()
     """Values of facets that do not sort by the alphabet, such as Low, Medium and High."""
+    default_slices: tuple[str, ...] = ()
+    """The facets that a run's scores are sliced by, unless others are asked for."""
     analyses: tuple[Analysis, ...] = ()
     """With none, a report shows all the metrics, and the headline by each of `filters`."""
 
@@ -132,6 +145,9 @@ class Kind(ABC):
     @abstractmethod
     def facets(self, task: Task) -> Mapping[str, tuple[str, ...]]:
         """The slices that the task belongs to, by field: category, label, tiers, intent and so on."""
+
+    def answer_parts(self, task: Task) -> Sequence[AnswerPart]:
+        return [AnswerPart("result", "Type your answer as the task asks for it.")]
 
     def prepare(self, episodes: Sequence[tuple[Task, Transcript]], options: ScoreOptions) -> None:
         """Do in one batch what would be slow in each `score`, such as embedding texts."""

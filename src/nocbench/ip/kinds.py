@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from nocbench.core.kind import (
     AgentFunction,
+    AnswerPart,
     Drawing,
     Evidence,
     Kind,
@@ -93,6 +94,9 @@ class RootCauseKind(IpKind):
         *_pooled("rca_loc", "rca_id"),
     )
 
+    def answer_parts(self, task: Task) -> Sequence[AnswerPart]:
+        return [AnswerPart("result", "Type node;object;label for each root cause.", [*Label, NO_FAULT])]
+
     def states_format(self, question: str) -> bool:
         text = question.lower()
         return sum(any(name.lower() in text for name in (label, *label.aliases)) for label in Label) >= 3
@@ -130,6 +134,9 @@ class PathKind(IpKind):
         *(*_EVIDENCE, "format_ok"),
         *_pooled("path_loc", "path_res", "interface_iou"),
     )
+
+    def answer_parts(self, task: Task) -> Sequence[AnswerPart]:
+        return [AnswerPart("result", "Type source_port->node_port->destination for each path.")]
 
     def states_format(self, question: str) -> bool:
         return "->" in question

@@ -2,9 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-from nocbench.core.kind import AgentFunction, Evidence, Kind, Metrics, Review, Score, ScoreOptions, Section
+from nocbench.core.kind import (
+    AgentFunction,
+    AnswerPart,
+    Evidence,
+    Kind,
+    Metrics,
+    Review,
+    Score,
+    ScoreOptions,
+    Section,
+)
 from nocbench.core.task import Json, Task
 from nocbench.core.transcript import Transcript
+from nocbench.ran.intents import INTENTS
 from nocbench.ran.prompt import TEMPLATES, parse_answer
 from nocbench.ran.reference.agent import reference
 from nocbench.ran.reference.baselines import guess, silent
@@ -23,6 +34,7 @@ class RadioKind(Kind):
     group_name = "blueprint"
     titles = TITLES
     filters = ("intent", "category")
+    default_slices = ("intent",)
     analyses = ANALYSES
 
     def template(self, task: Task) -> str:
@@ -45,6 +57,15 @@ class RadioKind(Kind):
             "category": (task.category,),
             "blueprint": (task.group,),
         }
+
+    def answer_parts(self, task: Task) -> Sequence[AnswerPart]:
+        release = truth_of(task)["resolution"] is None
+        labels = [each.release_label if release else each.label for each in INTENTS.values()]
+        listed = labels if task.metadata["intents"] == "list" else []
+        return [
+            AnswerPart("intent", "Name the intent.", listed, several_lines=False),
+            AnswerPart("summary", "Give the cause, the figures that show it, and what you did."),
+        ]
 
     def prepare(self, episodes: Sequence[tuple[Task, Transcript]], options: ScoreOptions) -> None:
         if options.encoder and episodes:

@@ -23,6 +23,7 @@ from nocbench.core.tools import Tool
 from nocbench.core.transcript import Status, Transcript
 from nocbench.runs import files
 from nocbench.runs.settings import RunSettings
+from nocbench.suites.kinds import kind_named
 
 _LOCK = ".lock"
 _DRAFTS = ".*.tmp"  # what a killed `write_atomically` leaves
@@ -66,7 +67,7 @@ class Run:
         return score_all(self.episodes(), ScoreOptions(encoder))
 
     def summary(self, encoder: str | None = None, by: Sequence[str] = ()) -> Summary:
-        agent = self.settings.agent
+        agent, kinds = self.settings.agent, map(kind_named, sorted({task.kind for task in self.tasks}))
         return summarise_results(
             agent.name,
             self.tasks,
@@ -74,7 +75,7 @@ class Run:
             ScoreOptions(encoder),
             repeats=self.settings.repeats,
             trusted=agent.trusted,
-            by=by,
+            by=by or [field for kind in kinds for field in kind.default_slices],
         )
 
     def __repr__(self) -> str:

@@ -1,0 +1,97 @@
+"""`nocbench play`."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nocbench.cli import options as shared
+from nocbench.cli.output import note, say
+from nocbench.cli.play.keyboard import Keyboard
+from nocbench.cli.play.sitting import Sitting
+from nocbench.cli.play.verdict import show_verdict
+from nocbench.cli.scores import show
+from nocbench.core.episode import EpisodeOptions
+from nocbench.core.reading import read_text
+from nocbench.core.result import score_transcript
+from nocbench.core.suite import Suite
+from nocbench.core.task import Task
+from nocbench.core.transcript import Status
+from nocbench.runs.api import DEFAULT_TIMEOUT
+from nocbench.runs.settings import AgentRecord, RunSettings
+from nocbench.runs.store import RunWriter
+
+
+def command(
+    suite: shared.SuiteArgument,
+    first: Annotated[str | None, typer.Argument(metavar="[TASK]", help="Play only this task.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Store the episodes as a run. The same command goes on."),
+    ] = None,
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="Your name in the results.")] = "human",
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The time for one task.")
+    ] = DEFAULT_TIMEOUT,
+    skill: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A runbook to show before the prompt.")
+    ] = None,
+    task: shared.TaskOption = None,
+    kind: shared.KindOption = None,
+    lang: shared.LangOption = None,
+    limit: shared.LimitOption = None,
+    tickets: shared.TicketsOption = None,
+    intents: shared.IntentsOption = None,
+) -> None:
+    """Take tasks yourself, with the tools that agents have, and see the score and the truth after each."""
+    selected = shared.open_suite(suite, task, kind, lang, limit, tickets, intents)
+    if any(selected.task(each.id) is not each for each in selected.tasks):
+        selected = selected.select(lang=selected.tasks[0].lang)  # one language gives away the other's answer
+    waiting = [selected.task(first)] if first is not None else _without_twins(selected.tasks)
+    options = EpisodeOptions(timeout, skill=read_text(skill) if skill else "")
+    if out is None:
+        note("This is practice, and nothing is stored. With --out DIR it would be.")
+        _play(selected, random.sample(waiting, len(waiting)), options, None)
+        return
+    # Trusted, since nothing keeps a person from reading the suite in another way.
+    settings = RunSettings.of(selected, AgentRecord(name, trusted=True, settings={"played": True}), options)
+    with RunWriter(out, selected, settings) as writer:
+        unplayed = [each for each in waiting if not writer.is_finished(each)]
+        if first is not None and not unplayed:
+            note(f"Task {first} is in this run already, and you have seen its truth. This try is not stored.")
+            _play(selected, waiting, options, None)
+        _play(selected, unplayed, options, writer)
+        note(f"The run is in {writer.folder}")
+        show(writer.finish(), f"{name} on {selected.name}", as_json=False)
+
+
+def _without_twins(tasks: Sequence[Task]) -> list[Task]:
+    """A twin has the same answer as its task."""
+    ids = {task.id for task in tasks}
+    return [task for task in tasks if task.twin_of not in ids]
+
+
+def _play(suite: Suite, tasks: Sequence[Task], options: EpisodeOptions, writer: RunWriter | None) -> None:
+    keyboard, briefed = Keyboard(), set()
+    for number, task in enumerate(tasks, start=1):
+        if number > 1 and not keyboard.goes_on():
+            return
+        episode = suite.start(task.id, task.lang, options=options)
+        sitting = Sitting(episode, keyboard, stored=writer is not None)
+        try:
+            if task.kind not in briefed:
+                briefed.add(task.kind)
+                say(f"{episode.prompt}\n")
+                sitting.show_help()
+            say(f"\nTask {task.id} ({task.kind}, {number:,} of {len(tasks):,})\n{task.ticket}\n")
+            sitting.play()
+        finally:
+            # A task that was seen and left counts, so that dropping a hard one cannot raise a score.
+            transcript = episode.close(Status.NO_ANSWER, reason="the player left")
+            if writer:
+                writer.add(transcript)
+        if sitting.leaving:
+            return
+        show_verdict(episode.kind, score_transcript(episode.kind, task, transcript))

@@ -1,0 +1,37 @@
+"""What a player sees after a task: the score, the truth and the evidence."""
+
+from collections.abc import Iterable
+
+from nocbench.cli.output import print_table, say
+from nocbench.core.kind import Kind
+from nocbench.core.result import COMMON_METRICS, Result
+from nocbench.core.transcript import Status
+
+
+def show_verdict(kind: Kind, result: Result) -> None:
+    say()
+    if result.status is not Status.ANSWERED:
+        say(f"No answer: {result.transcript.reason}.")
+    if result.task.truth is None:
+        say("This task has no ground truth, so it is not scored.")
+        return
+    if (headline := result.metrics.get(kind.headline)) is not None:
+        failure = kind.failures.get(result.failure or "")
+        say("Solved." if headline == 1 else f"Not solved: {failure}." if failure else "Not solved.")
+    metrics = ((name, result.metrics.get(name)) for name in (*kind.metrics, *COMMON_METRICS))
+    print_table(
+        ["metric", "score"], [(name, f"{round(value, 3):g}") for name, value in metrics if value is not None]
+    )
+    review = kind.review(result.task, result.transcript)
+    _list("Your answer", review.answer)
+    _list("The truth", review.truth)
+    _list("Evidence that you had", (each.description for each in review.evidence if each.met))
+    _list("Evidence that you missed", (each.description for each in review.evidence if not each.met))
+    for section in review.sections:
+        _list(section.title, [section.text])
+    say()
+
+
+def _list(title: str, items: Iterable[str]) -> None:
+    if lines := [line for item in items for line in item.splitlines()]:
+        say("\n  ".join([f"\n{title}:", *lines]))
