@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from nocbench.ip.commands.topics import Topic
-from nocbench.ip.faults.base import Observation, look
+from nocbench.ip.faults.base import Look, Observation, look
 from nocbench.ip.faults.overlays import PSEUDOWIRE_LOOKS
 from nocbench.ip.faults.routes import arp_looks, route_looks, route_names
 from nocbench.ip.forwarding.live import Live
@@ -50,65 +50,84 @@ def _names(route: Route | None) -> tuple[str, ...]:
 
 
 def path_facts(live: Live, trace: Trace) -> list[Observation]:
+    """What has to be known, hop by hop, to tell where the packet goes next and where it ends."""
     facts: list[Observation] = []
     for branch in trace.branches:
-        mac = None
+        last = branch.hops[-1]
+        node, mac, sought = live.state.nodes[last.device], None, None
         for hop, following in pairwise(branch.hops):
-            if hop.next_hop and hop.out_interface:
-                mac = _resolved(live, hop)
-            facts += _facts_at(live, hop, following, mac)
+            if hop.action is Action.ROUTE:
+                facts += _routing_facts(live, hop, following, sought)
+                sought = hop.next_hop
+                mac = node.ports[last.in_interface].mac if hop.tunnel else _resolved(live, hop)
+            if not live.network.devices[hop.device].is_host:
+                facts += [*_filter_facts(hop), *_tunnel_facts(hop), *_link_facts(live, hop, following, mac)]
+        owned = format_address(_looked_up(last))
+        facts.append(_fact(last, owned, Topic.IP_INTERFACE_DETAIL, Topic.IP_INTERFACE_BRIEF, Topic.IFCONFIG))
     return list(dict.fromkeys(facts))
 
 
+def _fact(hop: Hop, about: str, *looks: Topic | Look) -> Observation:
+    asked = tuple(look(each) if isinstance(each, Topic) else each for each in looks)
+    return Observation(hop.device, asked, (about,), changed=False)
+
+
 def _resolved(live: Live, hop: Hop) -> int | None:
-    assert hop.next_hop
     bridging = live.state.bridging
-    owner = (
-        None if is_ipv6(hop.next_hop) else bridging.resolve(End(hop.device, hop.out_interface), hop.next_hop)
-    )
-    return bridging.mac_for(owner, hop.next_hop) if owner else None
+    owner = bridging.resolve(End(hop.device, hop.out_interface), hop.next_hop) if hop.next_hop else None
+    return bridging.mac_for(owner, hop.next_hop) if owner and hop.next_hop else None
 
 
-def _facts_at(live: Live, hop: Hop, following: Hop, mac: int | None) -> Iterator[Observation]:
-    device, node = live.network.devices[hop.device], live.state.nodes[hop.device]
-
-    def fact(about: tuple[str, ...], *topics: Topic) -> Observation:
-        return Observation(hop.device, tuple(map(look, topics)), about, changed=False)
-
-    if hop.action is Action.ROUTE:
-        yield route_fact(hop)
-    if device.is_host:
-        return
-    if hop.tunnel:
-        yield from _tunnel_facts(hop)
-    out = device.interfaces.get(hop.out_interface)
-    if hop.action is Action.BRIDGE and hop.vlan and mac:
-        tables = (
-            look(Topic.MAC_TABLE),
-            look(Topic.MAC_TABLE, vlan=hop.vlan),
-            look(Topic.MAC_TABLE, mac=format_mac(mac)),
+def _routing_facts(live: Live, hop: Hop, following: Hop, sought: int | None) -> Iterator[Observation]:
+    """`sought` is the next hop to which the router before this one sent the packet."""
+    node = live.state.nodes[hop.device]
+    if sought and any(group.address == sought for group in node.vrrp):
+        yield _fact(hop, format_address(sought), Topic.VRRP_BRIEF, Topic.VRRP)
+    came = node.device.interfaces.get(hop.in_interface)
+    if came and came.vrf:
+        own = look(Topic.CONFIG_INTERFACE, interface=came.name)
+        others = (
+            Topic.VRF_INTERFACES,
+            Topic.IP_INTERFACE_BRIEF,
+            Topic.VRFS,
+            Topic.CONFIG_INTERFACE,
+            Topic.CONFIG,
         )
-        spellings = tuple(format_mac(mac, separator) for separator in "-.")
-        yield Observation(hop.device, tables, spellings, changed=False)
-    elif out and out.kind in (InterfaceKind.VLAN, InterfaceKind.GATEWAY) and hop.next_hop:
+        yield _fact(hop, came.vrf, own, *others)
+    yield route_fact(hop)
+    out = node.device.interfaces.get(hop.out_interface)
+    behind_a_vlan = out and out.kind in (InterfaceKind.VLAN, InterfaceKind.GATEWAY)
+    if hop.next_hop and not hop.tunnel and (behind_a_vlan or following.action is Action.BRIDGE):
         address = format_address(hop.next_hop)
-        looks = *arp_looks(hop.vrf), look(Topic.ARP, address=address, vrf=hop.vrf)
-        yield Observation(hop.device, looks, (address,), changed=False)
-    if any(check.kind == "policy" for check in hop.checks):
-        name = next(check.name for check in hop.checks if check.kind == "policy")
-        yield fact((name,), Topic.SECURITY_POLICY, Topic.CONFIG)
-    if any(check.kind == "nat" for check in hop.checks) and _looked_up(hop) != hop.packet.destination:
-        yield fact(
-            (format_address(hop.packet.destination),), Topic.NAT_SERVERS, Topic.NAT_SESSIONS, Topic.CONFIG
-        )
-    if device.interfaces[hop.out_port].bundle:
-        yield fact((hop.out_port,), Topic.LAG, Topic.LAG_SUMMARY, Topic.LAG_MEMBERS)
+        yield _fact(hop, address, *arp_looks(hop.vrf), look(Topic.ARP, address=address, vrf=hop.vrf))
+
+
+def _filter_facts(hop: Hop) -> Iterator[Observation]:
+    for check in hop.checks:
+        if check.kind == "policy":
+            yield _fact(hop, check.name, Topic.SECURITY_POLICY, Topic.CONFIG)
+        elif check.kind == "acl":
+            yield _fact(hop, check.name, look(Topic.ACLS, name=check.name), Topic.ACLS, Topic.CONFIG)
+        elif check.kind == "nat" and _looked_up(hop) != hop.packet.destination:
+            public = format_address(hop.packet.destination)
+            yield _fact(hop, public, Topic.NAT_SERVERS, Topic.NAT_SESSIONS, Topic.CONFIG)
+
+
+def _link_facts(live: Live, hop: Hop, following: Hop, mac: int | None) -> Iterator[Observation]:
+    node = live.state.nodes[hop.device]
+    if hop.action is Action.BRIDGE and hop.vlan and mac:
+        narrowed = ({"vlan": hop.vlan}, {"bd": hop.vlan}, {"mac": format_mac(mac)})
+        tables = look(Topic.MAC_TABLE), *(look(Topic.MAC_TABLE, **each) for each in narrowed)
+        yield Observation(hop.device, tables, tuple(format_mac(mac, mark) for mark in "-."), changed=False)
+    if node.device.interfaces[hop.out_port].bundle:
+        yield _fact(hop, hop.out_port, Topic.LAG, Topic.LAG_SUMMARY, Topic.LAG_MEMBERS)
     if hop.out_port in node.lldp and not live.network.devices[following.device].is_host:
-        yield fact((hop.out_port,), Topic.LLDP_BRIEF, Topic.LLDP_DETAIL)
+        yield _fact(hop, hop.out_port, Topic.LLDP_BRIEF, Topic.LLDP_DETAIL)
 
 
 def _tunnel_facts(hop: Hop) -> Iterator[Observation]:
-    assert hop.tunnel
+    if hop.tunnel is None:
+        return
     kind, entering = hop.tunnel.kind, hop.action is not Action.TRANSIT
     if entering and kind is TunnelKind.SRV6_POLICY:
         looks = look(Topic.SRV6_POLICIES), look(Topic.SRV6_POLICIES, name=hop.tunnel.policy)
