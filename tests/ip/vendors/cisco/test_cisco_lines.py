@@ -52,6 +52,8 @@ def session_after(platform, lines):
         (ROUTER, ACL, "R1(config-ext-nacl)#"),
         (ROUTER, "vrf def V; address-family ipv4; end", None),
         (ROUTER, "exit", None),
+        (ROUTER, "end; configure; terminal", "R1(config)#"),
+        (ROUTER, "end; configure; network", None),
     ],
 )
 def test_prompts(platform, lines, prompt):

@@ -12,6 +12,19 @@ def _configure(edit: Edit) -> None:
     edit.enter(GLOBAL)
 
 
+@LANGUAGE.user.line("configure")
+def _ask_source(edit: Edit) -> None:
+    edit.say("Configuring from terminal, memory, or network [terminal]?")
+    edit.expect(_configure_from)
+
+
+def _configure_from(edit: Edit) -> None:
+    if "terminal".startswith(edit.line.strip().lower()):
+        _configure(edit)
+    else:
+        edit.say("% This device is configured from the terminal only.")
+
+
 LANGUAGE.anywhere.line("end")(Edit.leave_all)
 LANGUAGE.anywhere.line("exit")(Edit.leave)
 LANGUAGE.anywhere.line("do <text>")(lambda edit: edit.run(edit["text"]))
