@@ -17,7 +17,7 @@ from nocbench.ip.tasks import search
 from nocbench.ip.tasks.audit import CHECKS, audit_case
 from nocbench.ip.tasks.causes import Plan, draft_causes, finish_causes
 from nocbench.ip.tasks.draft import Draft
-from nocbench.ip.tasks.paths import draft_path, finish_path
+from nocbench.ip.tasks.paths import choose_flow, draft_path, finish_path
 from nocbench.ip.tasks.request import CAN_BE_HIDDEN, MAX_CAUSES, Request, make_request
 from nocbench.ip.tasks.schema import Case, Content, Drop, StoredNetwork
 from nocbench.ip.tasks.sites import Site, designed_site, network_seed
@@ -78,11 +78,12 @@ def make_task(request: Request, index: int) -> Made:
                 draft = draft_causes(rng, site, plan)
                 cases = finish_causes(rng, draft, plan, ids) if draft else []
             else:
-                draft = draft_path(rng, site, request.vendor, request.decoys)
+                scene = choose_flow(rng, site, request.vendor)
+                draft = draft_path(rng, site, scene, request.decoys) if scene else None
                 cases = finish_path(rng, draft, ids[0]) if draft else []
-            if not (draft and cases and all(_is_proven(case, draft) for case in cases)):
+            if not (draft and cases and all(is_proven(case, draft) for case in cases)):
                 continue
-            if not request.reviewed or _is_solved(cases, draft):
+            if not request.reviewed or is_solved(cases, draft):
                 return replace(made, cases=cases, network=site.stored)
             made.dropped.append(Drop(kind=kind, variants=cases[0].metadata.get("variants", ())))
     raise refusal(request, kind, len(made.dropped))
@@ -156,11 +157,11 @@ def _check_healthy(site: Site) -> None:
         raise InputError("the network has no flow that is meant to pass", cure="List some under `flows`.")
 
 
-def _is_proven(case: Case, draft: Draft) -> bool:
+def is_proven(case: Case, draft: Draft) -> bool:
     return not any(audit_case(case, draft.stage, CHECKS[case.kind]).values())
 
 
-def _is_solved(cases: list[Case], draft: Draft) -> bool:
+def is_solved(cases: list[Case], draft: Draft) -> bool:
     """The independent review: the reference agent sees what any agent would, and changes nothing."""
     networks = {cases[0].network: draft.site.stored}
     suite = SimulatedSuite(

@@ -19,7 +19,8 @@ _SHARES = (64, 20, 24)  # of one, two, and more paths, as in CTBench's Table 12
 _REROUTED = 0.3
 
 
-def draft_path(rng: random.Random, site: Site, vendor: str, decoys: bool) -> Draft | None:
+def choose_flow(rng: random.Random, site: Site, vendor: str) -> Scene | None:
+    """Long ways are likelier than short ones."""
     tiers: list[list[Scene]] = [[], [], []]
     for scene in site.scenes:
         count = len(path_lines(scene.trace))
@@ -34,7 +35,10 @@ def draft_path(rng: random.Random, site: Site, vendor: str, decoys: bool) -> Dra
     if not any(tiers):
         return None
     tier = rng.choices(tiers, [share * bool(tier) for share, tier in zip(_SHARES, tiers, strict=True)])[0]
-    scene = rng.choices(tier, [len(scene.trace.branches[0].hops) ** 2 for scene in tier])[0]
+    return rng.choices(tier, [len(scene.trace.branches[0].hops) ** 2 for scene in tier])[0]
+
+
+def draft_path(rng: random.Random, site: Site, scene: Scene, decoys: bool) -> Draft:
     if not decoys:
         return open_draft(site, scene, ())
     draft = open_draft(site, scene, draw_clutter(rng, scene))

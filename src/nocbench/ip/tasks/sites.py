@@ -19,7 +19,7 @@ from nocbench.ip.tasks.tickets import design_note
 
 BUILT_IN = "built-in"
 """The split of the frozen suites."""
-_BUILT_IN_SEEDS = 10
+BUILT_IN_SEEDS = 16
 _RESERVED_SEEDS = 1000
 
 
@@ -68,7 +68,7 @@ def network_seed(split: str, *about: object) -> int:
     """The three splits draw from three disjoint sets of seeds."""
     number = random.Random(repr(about)).getrandbits(36)
     if split == BUILT_IN:
-        return number % _BUILT_IN_SEEDS
+        return number % BUILT_IN_SEEDS
     return _RESERVED_SEEDS + 2 * number + (split == "test")
 
 

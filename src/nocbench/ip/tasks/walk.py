@@ -83,6 +83,8 @@ def _routing_facts(live: Live, hop: Hop, following: Hop, sought: int | None) -> 
     node = live.state.nodes[hop.device]
     if sought and any(group.address == sought for group in node.vrrp):
         yield _fact(hop, format_address(sought), Topic.VRRP_BRIEF, Topic.VRRP)
+    if node.standby:
+        yield Observation(hop.device, (look(Topic.HRP_STATE),), changed=False)
     came = node.device.interfaces.get(hop.in_interface)
     if came and came.vrf:
         own = look(Topic.CONFIG_INTERFACE, interface=came.name)
@@ -105,6 +107,7 @@ def _routing_facts(live: Live, hop: Hop, following: Hop, sought: int | None) -> 
 def _filter_facts(hop: Hop) -> Iterator[Observation]:
     for check in hop.checks:
         if check.kind == "policy":
+            yield _fact(hop, hop.in_interface, Topic.ZONES, Topic.CONFIG)
             yield _fact(hop, check.name, Topic.SECURITY_POLICY, Topic.CONFIG)
         elif check.kind == "acl":
             yield _fact(hop, check.name, look(Topic.ACLS, name=check.name), Topic.ACLS, Topic.CONFIG)
@@ -134,6 +137,8 @@ def _tunnel_facts(hop: Hop) -> Iterator[Observation]:
         yield Observation(hop.device, looks, (hop.tunnel.policy,), changed=False)
     elif hop.action is Action.BRIDGE and kind is TunnelKind.LSP:
         yield Observation(hop.device, PSEUDOWIRE_LOOKS, (format_address(hop.tunnel.endpoint),), changed=False)
+    elif entering and kind is TunnelKind.VXLAN:
+        yield _fact(hop, format_address(hop.tunnel.endpoint), Topic.VXLAN_TUNNELS, Topic.VXLAN_PEERS)
     if hop.underlay_route is None:
         return
     start = hop.underlay_route.prefix.address
