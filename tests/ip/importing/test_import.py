@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+import nocbench
 from nocbench.cli import main
 from nocbench.core.errors import InputError
 from nocbench.ip.forwarding.live import Live
@@ -17,6 +18,12 @@ from tests.support.saved_network import terminal_log, write_folders
 
 def cables(network):
     return {(frozenset([(each.a, each.a_port), (each.b, each.b_port)]), each.spare) for each in network.links}
+
+
+def routes(live):
+    """Without the numbers of MPLS labels, which each router chooses and no configuration holds."""
+    label = re.compile(r"('lsp'>, endpoint=\d+), service=\d+")
+    return {table: label.sub(r"\1", repr(rows)) for table, rows in routing_tables(live).items()}
 
 
 def secrets_of(network):
@@ -44,7 +51,7 @@ def test_a_design_comes_back_from_what_its_devices_print(design, seed, tmp_path)
     live = Live(load_network(tmp_path / "network.yaml"))
 
     assert report.ignored == []
-    assert routing_tables(live) == routing_tables(original)
+    assert routes(live) == routes(original)
     assert cables(live.network) == cables(original.network)
     for name, device in original.network.devices.items():
         assert live.network.devices[name].platform == device.platform
@@ -144,11 +151,13 @@ def test_keys_that_differ_still_do_unless_one_is_enciphered(saved, key, agree):
     assert ("pc reaches guest" in intents(import_network(saved)[0])) == agree
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
-def test_as_windows_saves_it(saved, encoding):
+@pytest.mark.parametrize(("encoding", "blank"), [("utf-8-sig", "\xa0"), ("utf-16", " "), ("gbk", " ")])
+def test_as_windows_saves_it(saved, encoding, blank):
     expected = import_network(saved)[0]
     for path in saved.iterdir():
-        path.write_text(path.read_text().replace("\n", " \n"), encoding, newline="\r\n")
+        path.write_text(
+            path.read_text().replace("\n", " \n").replace("  ", blank * 2), encoding, newline="\r\n"
+        )
     assert import_network(saved)[0] == expected
 
 
@@ -164,6 +173,34 @@ def test_given_flows_and_platforms(saved, tmp_path, capsys):
     flows.write_text("- {source: pc, destination: guest}\n- {source: gest, destination: pc}\n")
     assert main(words) == 2
     assert re.search("flows.yaml.*line 2.*gest.*guest", capsys.readouterr().err, re.DOTALL)
+
+
+def test_a_name_may_hold_the_short_form_of_a_command(saved):
+    (saved / "pc.txt").rename(saved / "SH_PC_1.txt")
+    (saved / "guest.txt").rename(saved / "PC-IP-2.ip_addr.txt")
+    assert "SH_PC_1 reaches PC-IP-2" in intents(import_network(saved)[0])
+    (saved / "R1-server.txt").rename(saved / "PC-IP-2.txt")
+    with pytest.raises(InputError, match="another host that is called PC-IP-2 too"):
+        import_network(saved)
+
+
+def test_a_static_arp_entry_of_a_router_still_works(saved):
+    (saved / "R1.cfg").write_text(R1.replace("return", "arp static 10.0.0.2 0011-2233-4455"))
+    network, report = import_network(saved)
+    assert "pc reaches guest" in intents(network)
+    assert "R1: the static ARP entry of 10.0.0.2 has the simulated MAC." in report.remarks
+
+
+def test_what_a_network_file_cannot_hold_is_left_out_with_a_remark(saved):
+    (saved / "R1.cfg").write_text(R1.replace("return", "interface LoopBack0\n description a\x07b"))
+    network, report = import_network(saved)
+    assert network.devices["R1"].interfaces["LoopBack0"].description == ""
+    assert any(each.startswith("R1: left out interfaces LoopBack0 description") for each in report.remarks)
+
+
+def test_tasks_can_be_generated_on_the_result(saved):
+    suite = nocbench.generate("ip", seed=1, count=3, network=import_network(saved)[0], reviewed=False)
+    assert len(suite.task_ids) >= 3
 
 
 def test_another_file_is_not_written_over(saved, tmp_path):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 
+from nocbench.core.errors import InputError
 from nocbench.ip.importing.report import Report
 from nocbench.ip.importing.sources import Content, Source, Texts
 from nocbench.ip.model.addresses import DEFAULT_ROUTE, Prefix, parse_address, parse_mac
@@ -21,6 +22,14 @@ def read_host(name: str, texts: Texts, report: Report) -> Device:
     """A leased address is kept beside `dhcp_client`, until `settle_lease` decides between the two."""
     host = Device(name, "linux", role="host")
     addresses = max(texts.of(Content.ADDRESSES), key=lambda source: source.text.count(" inet "))
+    for other in texts.of(Content.ADDRESSES):
+        if not set(re.findall(r"link/ether \S+", other.text)) <= set(
+            re.findall(r"link/ether \S+", addresses.text)
+        ):
+            problem = f"{addresses.path} is of another host that is called {name} too"
+            raise InputError(
+                problem, file=other.path, cure="Give each its own name, in prompts and file names."
+            )
     _read(host, addresses, _link_line, report, skip=_is_route)
     if routes := max(texts.of(Content.ROUTES), key=_route_count, default=None):
         _read(

@@ -21,7 +21,8 @@ _HEX_DUMP = re.compile(r"\s*[0-9A-Fa-f]{2,8}(\s+[0-9A-Fa-f]{2,8})*")
 
 def redact(line: str, *, nested: bool = False) -> str:
     """It errs on the side of hiding: the file and the line's number are listed beside it."""
-    if _HEX_DUMP.fullmatch(line) and (nested or len(line) > 16):
+    dump = _HEX_DUMP.fullmatch(line) and (nested or len(line) > 16)
+    if dump or re.fullmatch(r"\s*[0-9A-Za-z+/]*[0-9A-Z=][0-9A-Za-z+/=]*", line[:300]):
         return REMOVED
     kept = " ".join(REMOVED if _CIPHER_TEXT.search(word) else word for word in line[:300].split())
     found = _BEFORE_SECRET.search(kept)

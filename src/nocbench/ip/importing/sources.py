@@ -17,9 +17,11 @@ _PROMPT = re.compile(
     rf" *({_COMMAND})?"
 )
 _HOSTNAME = re.compile(r"^(?: ?sysname|hostname) +(\S.*?) *$", re.MULTILINE)
+# Short words count only before the rest of a command, as SH_CORE_01 and PC-IP-2 are names.
 _COMMAND_IN_NAME = re.compile(
-    r"(?:^|[._ -]+)(?:dis|display|sh|show|ip|lldp|mac|version|config|configuration|running|startup|vrpcfg)"
-    r"(?:[._ -].*)?$",
+    r"(?:^|[._ -]+)(?:(?:dis|sh)[._ -](?:cur|run|sav|sta|lldp|mac|ver)\w*|mac(?=[._ -](?:addr|table)|$)"
+    r"|ip[._ -]+(?:4|s|br|a|addr|address|l|link|r|route)|display|show|lldp|version|config|configuration"
+    r"|running|startup|vrpcfg)(?:[._ -].*)?$",
     re.IGNORECASE,
 )
 
@@ -122,7 +124,8 @@ def _walk(root: Path, folder: Path, depth: int) -> Iterator[Path]:
 
 
 def _split(path: Path) -> Iterator[Source]:
-    lines = [line.rstrip() for line in re.split(r"\r*\n|\r", files.read_capture(path))]
+    text = files.read_capture(path).replace("\xa0", " ").replace("\x00", "")  # from web pages, and consoles
+    lines = [line.rstrip() for line in re.split(r"\r*\n|\r", text)]
     start, prompt, command = 0, "", ""
     for at, line in enumerate(lines):
         if len(line) < 300 and (found := _PROMPT.fullmatch(line)):
