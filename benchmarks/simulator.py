@@ -4,13 +4,16 @@ FRR has one-second hellos and its shortest SPF delays. Its time runs from the fi
 router has our routes, and IS-IS's too, which lose to OSPF's. Ours is one whole `converge`, which keeps
 nothing from call to call. Each is the median of its runs.
 
-FRR's memory is the sum of its daemons' proportional set sizes, so a shared library counts once. Ours is what
-a fresh process holds beyond a bare interpreter, once it has imported the simulator and converged the lab.
+FRR's memory is the sum of its daemons' proportional set sizes, so a shared library counts once. Ours is the
+simulator's code, the lab and its state, in a fresh process: all that it holds beyond an interpreter that has
+loaded the same modules of the standard library. The row says what those take.
 
-Starting a task is all from the suite's stored data to the traceroute's text, for a task not started before.
+A task is started from the suite's stored data with no network cached: the network is read, given its faults
+and converged, the prompt is written, and the ticket's source runs a traceroute of three hops or more.
 """
 
 import pickle
+import re
 import sys
 import tempfile
 import time
@@ -18,19 +21,23 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
 
+import nocbench
 from benchmarks.commands import cost_of
 from benchmarks.ratio import Ratio, UnavailableError
+from nocbench.core.episode import Episode
 from nocbench.ip.model.network import Network
 from nocbench.ip.protocols.converge import converge
 from tests.support.real import frr, topologies
 from tests.support.real.lab import Lab, lacking, settled
 
 _FRR_RUNS, _OUR_RUNS = 3, 51
-_PRINT_PSS = "print(next(line.split()[1] for line in open('/proc/self/smaps_rollup') if line[:4] == 'Pss:'))"
+_TASKS = 16
+_PRINT_KIB = "print(next(line.split()[1] for line in open('/proc/self/smaps_rollup') if line[:4] == 'Pss:'))"
 _CONVERGE = """
 import pickle, sys
 from nocbench.ip.protocols.converge import converge
 state = converge(pickle.load(open(sys.argv[1], "rb")))
+print(*(name for name in sys.modules if name.partition(".")[0] in sys.stdlib_module_names), sep=",")
 """
 
 
@@ -41,7 +48,23 @@ def measure() -> Iterator[Ratio]:
     frr_ms, frr_mib = map(median, zip(*(_bring_up_frr(network) for _ in range(_FRR_RUNS)), strict=True))
     our_ms = median(_milliseconds(lambda: converge(network)) for _ in range(_OUR_RUNS))
     yield Ratio("Time to converge 20 routers: FRR / nocbench", frr_ms, our_ms, "ms", at_least=500)
-    yield Ratio("Memory for 20 routers: FRR / nocbench", frr_mib, _our_mib(network), "MiB", at_least=100)
+    our_mib, library_mib = _our_mib(network)
+    name = f"Memory for 20 routers: FRR / nocbench beyond Python (whose library takes {library_mib:.1f} MiB)"
+    yield Ratio(name, frr_mib, our_mib, "MiB", at_least=100)
+    name = "FRR's time for 20 routers / starting an `enterprise` task and answering a traceroute"
+    yield Ratio(name, frr_ms, median(_task_starts()), "ms", at_least=200)
+
+
+def _task_starts() -> Iterator[float]:
+    suite = nocbench.generate("ip", seed=0, count=_TASKS, design="enterprise", kind="rca", reviewed=False)
+    for task in suite.tasks:
+        uncached, flow = pickle.loads(pickle.dumps(suite)), suite.cases[task.id].flow
+        started = time.perf_counter()
+        episode = Episode(task, uncached.kind_of(task), uncached.open(task))
+        text = episode.call("run_command", device=flow["source"], command=f"traceroute {flow['destination']}")
+        elapsed = time.perf_counter() - started
+        if re.search(r"^ *3 .* ms", text, re.MULTILINE):
+            yield 1000 * elapsed
 
 
 def _milliseconds(work: Callable[[], object]) -> float:
@@ -77,11 +100,17 @@ def _bring_up_frr(network: Network) -> tuple[float, float]:
     return 1000 * elapsed, sum(int(line.split()[1]) for line in sizes.splitlines()) / 1024
 
 
-def _our_mib(network: Network) -> float:
+def _our_mib(network: Network) -> tuple[float, float]:
+    """Ours, and the standard library's."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "lab.pickle")
         file.write_bytes(pickle.dumps(network))
-        ours, bare = (
-            int(cost_of(sys.executable, "-c", code + _PRINT_PSS, file).stdout) for code in (_CONVERGE, "")
-        )
-    return (ours - bare) / 1024
+
+        def printed(code: str) -> list[str]:
+            python = sys.executable, "-E", "-X", f"pycache_prefix={folder}"
+            return cost_of(*python, "-c", f"{code}\n{_PRINT_KIB}", file).stdout.split()
+
+        modules = printed(_CONVERGE)[0].split(",")  # This run also compiles them, as installing does.
+        library = f"for name in {modules}: __import__(name)"
+        ours, loaded, bare = (int(printed(code)[-1]) / 1024 for code in (_CONVERGE, library, ""))
+    return ours - loaded, loaded - bare

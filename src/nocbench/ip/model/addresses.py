@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple
 
 _IPV4_END = 1 << 32
+_IPV4 = re.compile(r"\.".join(["(25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9])"] * 4))
 _MAC = re.compile(r"([0-9a-f]{2}[:-]){5}[0-9a-f]{2}|([0-9a-f]{4}[.-]){2}[0-9a-f]{4}", re.IGNORECASE)
 
 
@@ -15,6 +16,8 @@ def is_ipv6(address: int) -> bool:
 
 
 def parse_address(text: str) -> int:
+    if found := _IPV4.fullmatch(text):  # several times faster than ipaddress
+        return int.from_bytes(map(int, found.groups()))
     try:
         address = ipaddress.ip_address(text)
     except ValueError:

@@ -25,6 +25,7 @@ from nocbench.ip.model.form.shapes import (
     under,
 )
 from nocbench.ip.model.form.wiring import read_flow, read_links, write_flows, write_link
+from nocbench.ip.model.memory import collector_paused
 from nocbench.ip.model.network import Network
 
 FORMAT = 1
@@ -89,6 +90,7 @@ def network_to_yaml(network: Network) -> str:
     )
 
 
+@collector_paused()
 def _read(value: object) -> Network:
     if not isinstance(value, dict):
         raise MistakeError(

@@ -1,7 +1,6 @@
 """Runs the protocols, from the cables upward, to the network's steady state."""
 
-import gc
-
+from nocbench.ip.model.memory import collector_paused
 from nocbench.ip.model.network import Network
 from nocbench.ip.protocols import dhcp, l2vpn, lacp, ldp, links, lldp, srv6, standby, static, stp, vrrp, vxlan
 from nocbench.ip.protocols.bgp import BgpDomain, OscillationError
@@ -19,19 +18,9 @@ _Redistributed = dict[tuple[int, int], Externals]
 """By IGP and router."""
 
 
+@collector_paused()
 def converge(network: Network) -> State:
     """Raises OscillationError if routing never settles."""
-    # Routes hold no garbage, and looking through them again and again would take most of the time.
-    collecting = gc.isenabled()
-    gc.disable()
-    try:
-        return _converge(network)
-    finally:
-        if collecting:
-            gc.enable()
-
-
-def _converge(network: Network) -> State:
     state = _bridge(network)
     igps = OspfDomain(state), IsisDomain(state)
     _route(state, igps)

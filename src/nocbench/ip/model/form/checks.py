@@ -91,8 +91,9 @@ def _lacks(device: Device, feature: Feature, *path: str) -> MistakeError:
 
 
 def _check_features(device: Device, holder: object, needs: dict[Feature, tuple[str, ...]]) -> None:
+    features = device.spec.features
     for feature, fields in needs.items():
-        if not device.has(feature):
+        if feature not in features:
             for field in fields:
                 if getattr(holder, field):
                     raise _lacks(device, feature, field)

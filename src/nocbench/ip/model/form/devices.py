@@ -1,7 +1,7 @@
 """A device as plain data. What its platform and its interfaces' names imply is left out."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from nocbench.ip.commands.ports import port_key, split_port
@@ -111,6 +111,7 @@ def _logical_families(platform: str) -> dict[str, tuple[InterfaceKind, str]]:
     return families
 
 
+@lru_cache(maxsize=8192)
 def _family(name: str) -> tuple[str, str]:
     stem = name.rstrip("0123456789")
     return split_port(name) or (stem.lower(), name[len(stem) :])
@@ -163,8 +164,8 @@ def port_advice(device: Device) -> str:
 
 
 def _implied_vlan(name: str, kind: InterfaceKind | None) -> int | None:
-    digits = name[len(name.rstrip("0123456789")) :]
-    return int(digits) if kind in _NUMBERED_BY_VLAN and digits and int(digits) in VLAN else None
+    digits = name[len(name.rstrip("0123456789")) :] if kind in _NUMBERED_BY_VLAN else ""
+    return int(digits) if digits and int(digits) in VLAN else None
 
 
 def _implied_switchport(device: Device, interface: Interface) -> Switchport | None:

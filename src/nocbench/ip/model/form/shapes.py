@@ -10,6 +10,8 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
+from itertools import compress
+from operator import attrgetter, ne
 from types import NoneType
 from typing import Annotated, Any, get_args, get_origin
 
@@ -95,6 +97,8 @@ def number(allowed: range) -> Shape:
     words = f"a whole number from {allowed[0]} to {allowed[-1]}{steps}"
 
     def read(value: Any) -> int:
+        if type(value) is int and value in allowed:
+            return value
         # JSON has no numbers as keys.
         whole = int(value) if isinstance(value, str) and value.isdecimal() and len(value) < 20 else value
         if type(whole) is not int or whole not in allowed:
@@ -105,11 +109,15 @@ def number(allowed: range) -> Shape:
 
 
 def text(pattern: Pattern) -> Shape:
+    fits = pattern.expression.fullmatch
+
     def read(value: Any) -> str:
+        if type(value) is str and fits(value):
+            return value
         value = str(value) if type(value) is int else value  # an ACL's name is often a number
         if isinstance(value, bool | float):
             raise MistakeError(f"{shown(value)} is not read as text", "Put it in quotes.")
-        if not isinstance(value, str) or not pattern.expression.fullmatch(value):
+        if not isinstance(value, str) or not fits(value):
             raise misfit(value, pattern.words)
         return value
 
@@ -249,14 +257,19 @@ class Record:
             field.name: field.default_factory() if callable(field.default_factory) else field.default
             for field in fields
         }
+        self._values = attrgetter(*self.defaults, "__class__")  # a tuple, even of one field
         self._required = [name for name, value in self.defaults.items() if value is dataclasses.MISSING]
 
     def read_fields(self, value: Any, others: Collection[str] = ()) -> dict[str, Any]:
         """`others` are keys that the caller reads."""
-        found = {}
-        for name, entry in as_mapping(value).items():
-            if name in self.shapes:
-                found[name] = under(name, self.shapes[name].read, entry)
+        found, shapes = {}, self.shapes
+        for name, entry in (value if type(value) is dict else as_mapping(value)).items():
+            if name in shapes:
+                try:  # `under`, spelt out, since every value of a network passes here
+                    found[name] = shapes[name].read(entry)
+                except MistakeError as mistake:
+                    mistake.path.insert(0, name)
+                    raise
             elif name not in others:
                 raise MistakeError(
                     "there is no such field", suggest(name, [*others, *self.shapes]), str(name)
@@ -270,11 +283,8 @@ class Record:
         return self.kind(**self.read_fields(value))
 
     def write(self, value: Any) -> dict[str, Any]:
-        return {
-            name: self.shapes[name].write(held)
-            for name, default in self.defaults.items()
-            if (held := getattr(value, name)) != default
-        }
+        changed = compress(self.defaults, map(ne, self._values(value), self.defaults.values()))
+        return {name: self.shapes[name].write(getattr(value, name)) for name in changed}
 
 
 @cache
