@@ -100,7 +100,7 @@ MISTAKES = [
     ("passive: [Vlanif10", "passive: [Vlanif11", "no interface 'Vlanif11'", "interfaces"),
     ("    dhcp_enabled: true", "    mpls: {}", "huawei-s has no mpls", "huawei-ar"),
     ("203.0.113.1/30}", "203.0.113.1/30, nat_role: inside}", "only Cisco", "source_nats"),
-    ("      3000:", "      GUESTS:", "by its number", "3000 to 3999"),
+    ("      3000:", "      99:", "by its number", "3000 to 3999"),
     ("{acl: USERS, ", "{", "'acl' is missing", "Add it"),
     ("files:eth0 -- core:GE0/0/10", "files:eth0 -- core:GE0/0/2", "already cabled", "free port"),
     ("files:eth0 -- core:GE0/0/10", "files:eth0 -- files:eth0", "to itself", "another port"),

@@ -1,6 +1,7 @@
 """A device as plain data. What its platform and its interfaces' names imply is left out."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import Any
 
@@ -47,6 +48,43 @@ def write_device(device: Device) -> dict[str, Any]:
         data["interfaces"] = interfaces
     # The lengthy parts that say least go last.
     return data | {name: data.pop(name) for name in ("management", "history") if name in data}
+
+
+def change_device(
+    device: Device, paths: Collection[Sequence[str]], change: Callable[[dict[str, Any]], None]
+) -> Device:
+    """Write a device, change its plain form at `paths` alone, and read it again.
+
+    Only what the paths lead into makes the round trip. The new device shares the rest with the old.
+    """
+    fields = device_record()
+    touched = {path[0] for path in paths} - {"interfaces"}
+    names = [path[1] if len(path) > 1 else None for path in paths if path[0] == "interfaces"]
+    if None in names or "platform" in touched or not touched <= fields.shapes.keys():
+        form = write_device(device)
+        change(form)
+        return read_device(device.name, form)
+    blank = Device(device.name, device.platform)
+    form = fields.write(replace(blank, **{name: getattr(device, name) for name in touched}))
+    held = [each for name, each in device.interfaces.items() if name in names]
+    form["interfaces"] = {each.name: _write_interface(device, each) for each in held}
+    change(form)
+    part = Device(device.name, **fields.read_fields(form, ("interfaces",)))
+    changed = replace(
+        device, interfaces=dict(device.interfaces), **{name: getattr(part, name) for name in touched}
+    )
+    for each in held:
+        if each.kind is InterfaceKind.PHYSICAL:
+            form["interfaces"].setdefault(each.name, {})
+        elif each.name not in form["interfaces"]:
+            del changed.interfaces[each.name]
+        else:
+            form["interfaces"][each.name] = {"kind": each.kind.value} | as_mapping(
+                form["interfaces"][each.name]
+            )
+    if names:
+        under("interfaces", _read_interfaces, changed, form["interfaces"])
+    return changed
 
 
 def _read_ports(device: Device, value: Any) -> list[str]:
