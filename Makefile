@@ -63,7 +63,7 @@ bench: install-dev
 # The long sweeps of the vendors' command lines. Comparing with a real kernel needs root, iproute2 and net-tools.
 .PHONY: vendors
 vendors: install-dev
-	$(BIN)/pytest -q -m slow tests/ip/vendors $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -m slow tests/ip/vendors tests/ip/importing $(PYTEST_FLAGS)
 
 # The simulator against real routers and switches, in network namespaces of the tests' own.
 # Needs root, and Debian's frr, nftables and openvswitch-switch. ORACLES='ospf or vrrp' picks some.
@@ -72,3 +72,11 @@ ORACLES ?=
 .PHONY: oracles
 oracles: install-dev
 	NOCBENCH_TEST_ORACLES=1 $(BIN)/pytest -q -n 4 tests/oracles -k '$(ORACLES)' $(PYTEST_FLAGS)
+
+# The report in a real browser. Needs Chromium or Chrome on the PATH, and skips without.
+.PHONY: browser screenshots
+browser: install-dev
+	$(BIN)/pytest -q -rs -m slow tests/report $(PYTEST_FLAGS)
+
+screenshots: install-dev
+	$(BIN)/python -m tests.report.screenshots docs/images

@@ -17,6 +17,7 @@ BENCHMARKS = (
     "large_fabric",
     "model_turn",
     "large_run",
+    "large_report",
     "startup",
 )
 

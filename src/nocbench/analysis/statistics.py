@@ -137,7 +137,9 @@ def _wilson(share: float, size: float) -> tuple[float, float]:
 def _on_a_grid(values: Sequence[float]) -> list[int]:
     """Whole numbers in the same proportions, or nearly. Rounding ignores signs, so a test stays exact."""
     total = math.fsum(map(abs, values))
-    scale = math.lcm(*(Fraction(value).limit_denominator(1000).denominator for value in set(values)))
-    if total > 0 and (scale > _MOST_STEPS or scale * total > max(_MOST_STEPS, len(values))):
+    nearest = {value: Fraction(value).limit_denominator(1000) for value in set(values)}
+    scale = math.lcm(*(fraction.denominator for fraction in nearest.values()))
+    fractions = all(abs(value - fraction) < 1e-9 for value, fraction in nearest.items())
+    if not fractions or scale > _MOST_STEPS or scale * total > max(_MOST_STEPS, len(values)):
         return [round(value * _MOST_STEPS / total) for value in values]
     return [round(value * scale) for value in values]

@@ -60,6 +60,8 @@ def command(
         print_json({"first": names[0], "second": names[1], "warnings": warnings, "comparisons": cells})
     else:
         say(f"A: {names[0]}\nB: {names[1]}")
+        if any(run.settings.repeats > 1 for run in runs):
+            say("A task counts as solved when more than half of its repeats are.")
         for each in found:
             each.show(names)
     for warning in warnings:

@@ -83,6 +83,8 @@ class Review:
     evidence: Sequence[Evidence] = ()
     drawing: Drawing | None = None
     sections: Sequence[Section] = ()
+    separator: str = ""
+    """What parts a line. In a wrong answer, the viewer marks the parts that the other side lacks."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,7 +35,11 @@ from nocbench.ip.scoring.truth import devices_of, golden_steps, node_names, true
 
 # name: a function of the view, imported when it is first called. Each takes both kinds of task.
 AGENTS = {
-    "baseline/guess": "nocbench.ip.reference.guess:guess",
+    "baseline/guess": "nocbench.ip.reference.baselines.guess:guess",
+    "baseline/grep": "nocbench.ip.reference.baselines.grep:grep",
+    "baseline/diff": "nocbench.ip.reference.baselines.diff:diff",
+    "baseline/log": "nocbench.ip.reference.baselines.log:log",
+    "baseline/sweep": "nocbench.ip.reference.baselines.sweep:sweep",
 }
 _EVIDENCE = ("evidence_f1", "evidence_recall")
 
@@ -120,6 +124,7 @@ class RootCauseKind(IpKind):
             evidence=evidence_review(task, transcript),
             drawing=drawing,
             sections=[Section("Also accepted", others, "list")] if others else [],
+            separator=";",
         )
 
 
@@ -156,6 +161,7 @@ class PathKind(IpKind):
             answer=[*(path.text for path in answer.paths), *answer.malformed],
             evidence=evidence_review(task, transcript),
             drawing=drawing,
+            separator="->",
         )
 
 

@@ -171,10 +171,11 @@ def _drops(analysis: Drops, board: Board, boards: Sequence[Board]) -> Part:
                 falling = sum(first > last for first, last in pairs)
                 lines.append(Line([*name, *shown, Value(f"{falling} of {len(pairs)}", falling)]))
         columns = [*map(Column, ("Component", "Tiers", "Easy", "Hard", "Drop"))]
-        caption = captioned(f"Mean over {_whom(board)}", board.language(cell))
+        caption = captioned("Mean over agents", board.language(cell))
         overall.append(Table([*columns, Column("Agents that drop")], lines, caption))
         by_agent.append(Table([AGENT, *columns], each_lines, captioned("Each agent", board.language(cell))))
-    return _part(analysis, [*overall, *by_agent])
+    note = f"{analysis.note} The mean is over {_whom(board)}."
+    return replace(_part(analysis, [*overall, *by_agent]), note=note)
 
 
 @part_for.register

@@ -160,7 +160,14 @@ def _effort(board: Board) -> Part:
             if len(points) > 1:
                 x, y = board.heading(metric), board.heading(board.leading)
                 caption = captioned(f"{y} against {x.lower()}", board.language(cell))
-                drawn.append(figures.trade_off(points, f"{x} for an episode", y, caption))
+                drawn.append(
+                    figures.trade_off(
+                        {each.name: points.get(each.name) for each in board.contenders},
+                        f"{x} for an episode",
+                        y,
+                        caption,
+                    )
+                )
                 break
     table = score_table(board, ["rounds", "tool_calls", "latency_s", "tokens", COST, "unsafe_attempts"])
     return Part("Effort and cost", [table], "Means for an episode.", "CTBench, Table 6", drawn)

@@ -13,7 +13,7 @@ from nocbench.core.result import Result
 from nocbench.core.task import Task
 from nocbench.report.prices import Price
 from nocbench.runs.settings import SuiteRecord
-from nocbench.suites.kinds import kind_named
+from nocbench.suites.kinds import KINDS, kind_named
 
 LANGUAGES = {"en": "English", "ar": "Arabic"}
 
@@ -175,7 +175,7 @@ def boards_of(entries: Sequence[Entry]) -> list[Board]:
         for kind, ids in task_ids_by_kind(source.tasks).items():
             board = Board(kind_named(kind), source.suite, source.setting, ids)
             found.setdefault((kind, source.setting, ids), board).entries.append(entry)
-    boards = list(found.values())
+    boards = sorted(found.values(), key=lambda board: list(KINDS).index(board.kind.name))
     for board in boards:
         alike = [other for other in boards if other.kind is board.kind]
         number = next(number for number, other in enumerate(alike, 1) if other is board)

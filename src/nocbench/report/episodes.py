@@ -90,7 +90,7 @@ class EpisodeFiles:
             "message": transcript.answer,
             "steps": _steps(transcript),
             "metrics": [
-                [heading(kind, name), written(value, name, share := is_share(kind, name)) + "%" * share]
+                [heading(kind, name), _figure(value, name, is_share(kind, name))]
                 for name in dict.fromkeys((*kind.metrics, *result.metrics))
                 if (value := result.metrics.get(name)) is not None
             ],
@@ -100,6 +100,7 @@ class EpisodeFiles:
             record |= {
                 "truth": review.truth,
                 "answer": review.answer,
+                "separator": review.separator,
                 "evidence": [[each.description, each.met] for each in review.evidence],
                 "sections": [as_mapping(each) for each in review.sections],
                 "drawing": review.drawing and self._drawing(review.drawing),
@@ -111,6 +112,12 @@ class EpisodeFiles:
         roles, sites, links = (marks.pop(name) for name in ("roles", "sites", "links"))
         nodes = [[name, role, sites.get(name, "")] for name, role in roles.items()]
         return marks | {"network": self._once({"nodes": nodes, "links": links})}
+
+
+def _figure(value: float, metric: str, share: bool) -> str:
+    if share:
+        return written(value, metric, share).removesuffix(".0") + "%"
+    return f"{value:,.0f}" if value == int(value) else written(value, metric, share)
 
 
 def _outcome(result: Result) -> str:

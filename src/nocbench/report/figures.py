@@ -77,19 +77,21 @@ def curves(series: Mapping[str, Sequence[tuple[float, float]]], x: str, y: str, 
         return _finished(axes, caption, list(series))
 
 
-def trade_off(points: Mapping[str, tuple[float, Estimate]], x: str, y: str, caption: str) -> Figure:
-    with _canvas(3.2 + _legend_height(len(points))) as axes:
-        for index, (spent, found) in enumerate(points.values()):
+def trade_off(points: Mapping[str, tuple[float, Estimate] | None], x: str, y: str, caption: str) -> Figure:
+    """An agent with no point still takes its colour, so that each has the same one in every figure."""
+    known = [(index, name, *point) for index, (name, point) in enumerate(points.items()) if point]
+    with _canvas(3.2 + _legend_height(len(known))) as axes:
+        for index, _, spent, found in known:
             look = _look(index) | {"markersize": 7, "linestyle": ""}
             axes.plot([spent], [100 * found.mean], **look)
             if found.low is not None and found.high is not None:
                 axes.vlines(spent, 100 * found.low, 100 * found.high, color=look["color"], linewidth=1)
-        most = max(spent for spent, _ in points.values())
+        most = max(spent for _, _, spent, _ in known)
         axes.set(xlabel=x, ylabel=f"{y} (%)", ylim=(-3, 103), xlim=(0, 1.08 * most or 1))
         axes.xaxis.set_major_formatter(
             lambda value, _: f"{value / 1000:g}k" if value >= 1000 else f"{value:g}"
         )
-        return _finished(axes, caption, list(points))
+        return _finished(axes, caption, [name for _, name, _, _ in known])
 
 
 def ranking(scores: Mapping[str, Estimate], x: str, caption: str) -> Figure:

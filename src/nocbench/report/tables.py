@@ -8,6 +8,7 @@ from itertools import groupby
 from nocbench.analysis.aggregate import COST, Estimate
 from nocbench.core.plain import BYTE_ORDER_MARK, csv_line, plain
 
+_DECIMALS = {COST: 4, "unsafe_attempts": 2}
 _MARKDOWN = re.compile(r"[\\`*_{}\[\]()#!|~$:@]|(?<=www)\.")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _LATEX = str.maketrans(
@@ -85,16 +86,16 @@ def count(number: int, link: str = "") -> Value:
 def written(number: float, metric: str, share: bool) -> str:
     if share:
         return f"{100 * number:z.1f}"
-    if metric == COST:
-        return f"{number:,.2f}" if number >= 1 else f"{number:z.4f}"
-    return f"{number:z,.{0 if abs(number) >= 1000 else 2 if abs(number) < 1 else 1}f}"
+    if metric == "tokens":
+        return f"{number / 1000:z,.0f}k" if abs(number) >= 10_000 else f"{number:z,.0f}"
+    return f"{number:z,.{_DECIMALS.get(metric, 1)}f}"
 
 
 def measured(found: Estimate | None, metric: str = "", share: bool = True, *, shade: bool = False) -> Value:
     if found is None:
         return ABSENT
     text, tint = written(found.mean, metric, share), found.mean if share and shade else None
-    if found.low is None or found.high is None:
+    if found.low is None or found.high is None or found.high - found.low < 1e-9:
         return Value(text, found.mean, shade=tint)
     ends = [written(end, metric, share) for end in (found.low, found.high)]
     between = " to " if found.low < 0 else "–"

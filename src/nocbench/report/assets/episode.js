@@ -42,9 +42,21 @@ function callsCard(steps) {
   return card(`Calls (${count})`, count > 0 && toggle, steps.length ? list : remark("The agent called no tool."));
 }
 
-function answerCard(record) {
-  const side = (title, lines, none) => html("div", {}, html("h3", {}, title), lines.length ? checklist(lines.map((line) => [line])) : remark(none));
-  const sides = [side("Answer", record.answer, "None that could be read."), side("Truth", record.truth, "None.")];
+function answerCard(record, outcome) {
+  const { separator } = record;
+  const parted = (line, others) => {
+    const known = new Set(others.flatMap((other) => other.split(separator)));
+    const parts = line.split(separator).map((part, at, all) => {
+      const text = outcome === "solved" || known.has(part) ? part : html("mark", {}, part);
+      return html("span", {}, text, at < all.length - 1 && separator);
+    });
+    return html("div", { class: "parted" }, parts);
+  };
+  const side = (title, lines, others, none) => {
+    const shown = lines.map((line) => (separator ? parted(line, others) : prose(line)));
+    return html("div", { class: title.toLowerCase() }, html("h3", {}, title), lines.length ? shown : remark(none));
+  };
+  const sides = [side("Answer", record.answer, record.truth, "None that could be read."), side("Truth", record.truth, record.answer, "None.")];
   return card("Answer against the truth", null, html("div", { class: "sides" }, sides));
 }
 
@@ -68,7 +80,7 @@ function episodeView(row, failure, record, shared) {
     remark(facts.filter(Boolean).map((fact, at) => [at > 0 && " · ", html("bdi", {}, fact)])),
     record.reason && html("p", { class: "notice" }, record.reason),
     html("dl", { class: "metrics" }, record.metrics.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))),
-    html("div", { class: "pair" }, card("Ticket", null, prose(record.ticket), fold("The rest of the question", briefing)), record.truth && answerCard(record)),
+    html("div", { class: "pair" }, card("Ticket", null, prose(record.ticket), fold("The rest of the question", briefing)), record.truth && answerCard(record, row.outcome)),
     record.drawing && networkCard(record.drawing, shared),
     html(
       "div",

@@ -136,7 +136,7 @@ class Grid {
 function layOut(sites, links, width, height) {
   const neighbours = sites.map(() => []);
   for (const [a, b] of links) neighbours[a].push(b), neighbours[b].push(a);
-  const [pitchX, pitchY] = [width + 30, height + 22];
+  const [pitchX, pitchY] = [width + 30, height + 26];
   const columns = Math.min(sites.length, Math.max(4, Math.floor(1260 / pitchX), Math.ceil(Math.sqrt(sites.length / 2))));
   const rows = Math.max(3, Math.ceil((2.1 * sites.length) / columns));
   const grid = new Grid(links, neighbours, sites, { columns, rows, pitchX, pitchY, width, height });

@@ -5,6 +5,8 @@ const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const ARABIC_WORD = /\p{Script=Arabic}+/gu;
 // A stretch with no Arabic letter that starts and ends with a Latin letter or a figure, with its sign and unit.
 const LEFT_TO_RIGHT = /((?:(?<![\p{L}\p{N}\u0640])[-+−<\/]+)?[A-Za-z0-9](?:[A-Za-z0-9_\-.:;\/=+@#%°>]*[A-Za-z0-9%°>])?(?: [-+−]?[A-Za-z0-9](?:[A-Za-z0-9_\-.:;\/=+@#%°>]*[A-Za-z0-9%°>])?)*)/u;
+// A name such as DC1-LEAF-02, which should not be broken at its hyphens.
+const HYPHENATED = /\b(\w{1,12}(?:-\w{1,12}){1,2})/;
 
 function plain(text) {
   const spelled = (found) => "\\u" + found.charCodeAt(0).toString(16).padStart(4, "0");
@@ -34,7 +36,11 @@ function isArabic(line) {
 // Each line in its own direction. In Arabic, identifiers, figures and units are kept left to right.
 function prose(text) {
   const lines = text.split("\n").map((line) => {
-    if (!isArabic(line)) return html("div", { dir: "ltr" }, line || html("br"));
+    if (!line) return html("br");
+    if (!isArabic(line)) {
+      const words = line.split(HYPHENATED).map((part, at) => (at % 2 ? html("span", { class: "whole" }, part) : part));
+      return html("div", { dir: "ltr" }, words);
+    }
     const isolated = (part) => html("bdi", { dir: "ltr", class: part.length < 32 && "whole" }, part);
     const parts = line.split(LEFT_TO_RIGHT).map((part, at) => (at % 2 ? isolated(part) : part));
     return html("div", { dir: "rtl", lang: "ar" }, parts);

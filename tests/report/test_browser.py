@@ -1,0 +1,168 @@
+from itertools import combinations
+
+import pytest
+from playwright.sync_api import expect
+
+import nocbench
+from nocbench.core.kind import Review, Section
+from tests.support import toy_kind
+from tests.support.browser import CHROMIUM, NO_CHROMIUM, chromium
+from tests.support.stored_runs import (
+    HOSTILE,
+    RIGHT,
+    WRONG_DEVICE,
+    WRONG_LABEL,
+    calls,
+    marks,
+    report,
+    shutdown_task,
+    store,
+)
+
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason=NO_CHROMIUM)]
+
+ARABIC = "CELL_12 تعاني من ضعف الإشارة -108 dBm منذ 2025-03-01 14:30 اليوم"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
+
+
+@pytest.fixture
+def page(browser):
+    """Fails the test on a console error, a dialogue or a request that leaves the folder."""
+    page, faults = browser.new_page(offline=True), []
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: faults.append(dialog.dismiss()))
+    page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+    yield page
+    page.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("browser")
+    tasks = [shutdown_task(0), shutdown_task(1), shutdown_task(2, "blackhole route", ticket=ARABIC)]
+    careful = [{"answer": answer, "calls": calls(1)} for answer in (RIGHT, WRONG_DEVICE, WRONG_LABEL)]
+    hostile = [{"answer": f"<result>{HOSTILE}</result>", "calls": calls(2, HOSTILE)}] * 3
+    agents = {"careful": careful, "best": marks("111"), HOSTILE: hostile}
+    return report(
+        folder / "site", *(store(folder / str(n), name, tasks, agents[name]) for n, name in enumerate(agents))
+    )
+
+
+def test_sorting_the_leaderboard(page, site):
+    page.goto((site / "index.html").as_uri())
+    agents = page.locator(".leaderboard td.text")
+    expect(agents).to_contain_text(["best", "careful", "=1+1"])
+    page.locator(".leaderboard").get_by_role("button", name="Tool calls").click()
+    expect(agents).to_contain_text(["=1+1", "careful", "best"])
+    page.locator(".leaderboard").get_by_role("button", name="Tool calls").click()
+    expect(agents).to_contain_text(["best", "careful", "=1+1"])
+
+
+def test_filtering_and_opening_an_episode(page, site):
+    page.goto((site / "episodes.html").as_uri())
+    expect(page.locator("#count")).to_have_text("9 of 9 episodes")
+    for name, value, count in (
+        ("agent", "careful", 3),
+        ("outcome", "wrong", 2),
+        ("label", "shutdown", 1),
+        ("failure", "F3", 1),
+    ):
+        page.select_option(f"[name={name}]", value)
+        expect(page.locator("#count")).to_contain_text(f"{count} of 9")
+    page.get_by_role("link", name="t1").click()
+    expect(page.locator("mark")).to_have_text(["SW3", "SW1"])
+    expect(page.locator(".checks b")).to_have_text(["✓", "✗"])
+    expect(page.locator(".device.true.visited")).to_contain_text("SW1")
+    expect(page.locator(".device:has(.ring)")).to_contain_text("SW3")
+    page.locator(".call summary").click()
+    expect(page.get_by_text("GE1/0/1 *down")).to_be_visible()
+    page.go_back()
+    expect(page.locator("[name=failure]")).to_have_value("F3")
+
+
+def test_a_count_leads_to_its_episodes_and_tabs_switch(page, site):
+    page.goto((site / "analysis-rca.html").as_uri())
+    page.locator("#fault-categories").get_by_role("button", name="Localisation").click()
+    expect(page.locator("#fault-categories .table:visible h3")).to_have_text("Localisation")
+    page.locator("#failure-modes tr", has_text="careful").get_by_role("link").nth(1).click()
+    expect(page.locator("#count")).to_contain_text("1 of 9")
+
+
+def test_markup_stays_text(page, site):
+    page.goto((site / "episodes.html").as_uri() + "#episode=6")
+    page.get_by_role("button", name="Show every output").click()
+    expect(page.locator(".call pre").first).to_contain_text(
+        "</script><img src=x onerror=alert(1)>\\u001b[31m"
+    )
+    expect(page.locator("img")).to_have_count(0)
+
+
+def test_arabic_runs_right_to_left_with_identifiers_intact(page, site):
+    page.goto((site / "episodes.html").as_uri() + "#episode=2")
+    parts = page.locator("[dir=rtl] bdi[dir=ltr]")
+    expect(parts).to_have_text(["CELL_12", "-108 dBm", "2025-03-01 14:30"])
+    lefts = [part.bounding_box()["x"] for part in parts.all()]
+    assert lefts == sorted(lefts, reverse=True)
+
+
+@pytest.mark.parametrize(
+    "name", ["index.html", "analysis-rca.html", "episodes.html", "episodes.html#episode=6"]
+)
+def test_a_phone_in_the_dark(page, site, name):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.emulate_media(color_scheme="dark")
+    page.goto(f"{site.as_uri()}/{name}")
+    expect(page.locator("#episode h1" if "#" in name else "h1")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("body")).to_have_css("background-color", "rgb(15, 20, 27)")
+    page.click("#theme")
+    expect(page.locator("body")).to_have_css("background-color", "rgb(244, 246, 249)")
+
+
+def test_a_new_kind_needs_nothing_but_its_review(page, tmp_path, monkeypatch):
+    toy_kind.register(monkeypatch)
+    sections = [
+        Section("Changes", "--- a\n+++ b\n-shutdown\n+undo shutdown", "diff"),
+        Section("What broke", "web\nmail", "list"),
+    ]
+    monkeypatch.setattr(toy_kind.ToyKind, "review", lambda *_: Review(["yes"], ["no"], sections=sections))
+    site = report(
+        tmp_path / "site", store(tmp_path / "run", "a", [toy_kind.toy_task(1, category="x")], ["no"])
+    )
+    page.goto((site / "episodes.html").as_uri() + "#episode=0")
+    expect(page.locator(".diff :is(.added, .removed)")).to_have_text(["-shutdown", "+undo shutdown"])
+    expect(page.locator(".checks li")).to_have_text(["web", "mail"])
+
+
+def test_every_design_is_drawn_legibly(page, tmp_path):
+    designs = ("enterprise", "fabric", "metro")
+    tasks = [
+        nocbench.generate("ip", seed=1, count=1, kind="path", design=each, reviewed=False).tasks[0]
+        for each in designs
+    ]
+    answers = [
+        "<result>{}</result>".format("\n".join(task.truth["standard_answer"]["paths"])) for task in tasks
+    ]
+    site = report(tmp_path / "site", store(tmp_path / "run", "a", tasks, answers))
+    for number, task in enumerate(tasks):
+        page.goto((site / "episodes.html").as_uri() + f"#episode={number}")
+        expect(page.locator("#episode h1")).to_contain_text(task.id, timeout=20_000)
+        boxes = page.locator(".device").evaluate_all(
+            "all => all.map(each => each.getBoundingClientRect().toJSON())"
+        )
+        assert len(boxes) == len(task.shared["devices"]) and min(box["height"] for box in boxes) > 25
+        for a, b in combinations(boxes, 2):
+            assert (
+                a["right"] < b["left"]
+                or b["right"] < a["left"]
+                or a["bottom"] < b["top"]
+                or b["bottom"] < a["top"]
+            )
+        assert page.locator(".true-edge").count() == page.locator(".answered-edge").count() > 0

@@ -1,0 +1,24 @@
+import pytest
+
+from nocbench.core.errors import InputError
+from nocbench.report.prices import Price, price_for, read_prices
+
+
+def prices_in(tmp_path, text):
+    (tmp_path / "prices.csv").write_text(text, encoding="utf-8")
+    return read_prices(tmp_path / "prices.csv")
+
+
+def test_an_agents_own_row_comes_before_its_models(tmp_path):
+    prices = prices_in(tmp_path, "Model;Input;Output;Cached\norg/M;$2,50;10 €;\ncodex/org/m;1;2;0,125\n")
+    assert price_for("hermes/org/m", prices) == Price(2.5, 10, 2.5)
+    assert price_for("codex/org/M", prices) == Price(1, 2, 0.125)
+    assert price_for("openai/other", prices) is None
+
+
+@pytest.mark.parametrize(
+    "rows", ["m;free;1", "m;-1;1", "m;1,250;1", "m;1;", "m;nan;1", "m;1;1\nM;2;2", ";1;1"]
+)
+def test_a_doubtful_row_is_refused_with_its_line(tmp_path, rows):
+    with pytest.raises(InputError, match=r"prices.csv, line \d"):
+        prices_in(tmp_path, f"model;input;output\n{rows}\n")
