@@ -1,5 +1,6 @@
 import pytest
 
+import nocbench
 from tests.support.radio import real_release, small_release
 
 
@@ -17,3 +18,21 @@ def small(tmp_path):
 @pytest.fixture(scope="session")
 def release(reference_data, tmp_path_factory):
     return real_release(reference_data, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def frozen():
+    return nocbench.load_suite("ran")
+
+
+@pytest.fixture(scope="session")
+def fresh():
+    """One sample of each test blueprint."""
+    return nocbench.generate("ran", seed=7, count=60)
+
+
+@pytest.fixture
+def sample_of(fresh):
+    return lambda blueprint: next(
+        each for each in fresh.samples.values() if each["blueprint_id"] == blueprint
+    )

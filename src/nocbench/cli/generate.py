@@ -32,7 +32,7 @@ def _generate(name: str, cluster: str | None, **options: Any) -> Suite:
 
 
 def _generate_and_save(name: str, out: Path, replace: bool, cluster: str | None, **options: Any) -> Suite:
-    check_destination(out, replace=replace)
+    check_destination(out)
     suite = _generate(name, cluster, **options)
     suite.save(out, replace=replace)
     _announce(suite, out)

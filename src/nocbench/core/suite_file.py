@@ -37,11 +37,15 @@ class SuiteFile:
 
 
 def is_suite_file(path: Path) -> bool:
+    """By its first bytes. An archive that is too damaged to tell counts as one, and reading it says so."""
     if not path.is_file():
         return False
-    with path.open("rb") as stream:
-        head = stream.read(1024)
-    return head.startswith(_XZ) or f'"{_MARK}"'.encode() in head.replace(b"\0", b"")  # zeros are UTF-16's
+    try:
+        with lzma.open(path) if _is_archive(path) else path.open("rb") as stream:
+            head = stream.read(1024)
+    except (lzma.LZMAError, EOFError):
+        return True
+    return f'"{_MARK}"'.encode() in head.replace(b"\0", b"")  # the zeros are UTF-16's
 
 
 def read_suite_file(path: Path) -> SuiteFile:
@@ -54,17 +58,15 @@ def read_suite_file(path: Path) -> SuiteFile:
     return SuiteFile(data[_MARK], data["schema"], data["suite"])
 
 
-def check_destination(path: Path, *, replace: bool = False) -> None:
+def check_destination(path: Path) -> None:
     """Refuse, before the work is done, a place that no suite may be written to."""
     if path.exists() and not is_suite_file(path):
         raise InputError("this exists and is not a generated suite", file=path, cure="Choose another name.")
-    if path.exists() and replace:
-        read_suite_file(path)  # any xz archive looks like a suite from outside
 
 
 def write_suite_file(path: Path, suite: SuiteFile, *, replace: bool = False) -> None:
     """The same suite again is no error. Another gives way only to `replace`, and any other file never."""
-    check_destination(path, replace=replace)
+    check_destination(path)
     text = suite.text()
     if path.exists():
         if read_suite_file(path).text() == text:
@@ -77,10 +79,14 @@ def write_suite_file(path: Path, suite: SuiteFile, *, replace: bool = False) -> 
     write_atomically(path, lzma.compress(data) if path.suffix.lower() == ".xz" else data)
 
 
-def _text_of(path: Path) -> str:
+def _is_archive(path: Path) -> bool:
     with path.open("rb") as stream:
-        if stream.read(len(_XZ)) != _XZ:
-            return read_text(path)
+        return stream.read(len(_XZ)) == _XZ
+
+
+def _text_of(path: Path) -> str:
+    if not _is_archive(path):
+        return read_text(path)
     try:
         with lzma.open(path) as archive:
             data = archive.read(MAX_FILE_BYTES + 1)

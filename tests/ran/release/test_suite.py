@@ -90,6 +90,7 @@ def test_figures_go_to_the_kpi_that_they_stand_beside(release):
     from nocbench.ran.blueprints.load import read_blueprint
 
     blueprint = read_blueprint(release / "BLUEPRINTS/PCI_COLLISION/pci_collision_dense.yaml").blueprint
-    query = "In the last 6h, 24% ping-pong, handover failures ~17%, BLER 15%, and PRB near 83% with HO success 80%."
+    query = "In the last 6h, 24% ping-pong, handover failures ~17%, BLER 15%, "
+    query += "and PRB near 83% with HO success 80%."
     expected = {"ping_pong_rate": 24, "ho_fail_rate": 17, "BLER": 0.15, "prb_util": 0.83, "HO_success": 0.8}
     assert stated_kpis(query, blueprint) == expected

@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from nocbench.cli import options as shared
-from nocbench.cli.output import note, say
+from nocbench.cli.output import note
 from nocbench.cli.play.keyboard import Keyboard
 from nocbench.cli.play.sitting import Sitting
-from nocbench.cli.play.verdict import show_verdict
+from nocbench.cli.play.verdict import show_prose, show_verdict
 from nocbench.cli.scores import show
 from nocbench.core.episode import EpisodeOptions
 from nocbench.core.reading import read_text
@@ -83,9 +83,9 @@ def _play(suite: Suite, tasks: Sequence[Task], options: EpisodeOptions, writer: 
         try:
             if task.kind not in briefed:
                 briefed.add(task.kind)
-                say(f"{episode.prompt}\n")
+                show_prose(f"{episode.prompt}\n")
                 sitting.show_help()
-            say(f"\nTask {task.id} ({task.kind}, {number:,} of {len(tasks):,})\n{task.ticket}\n")
+            show_prose(f"\nTask {task.id} ({task.kind}, {number:,} of {len(tasks):,})\n{task.ticket}\n")
             sitting.play()
         finally:
             # A task that was seen and left counts, so that dropping a hard one cannot raise a score.

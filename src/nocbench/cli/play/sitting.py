@@ -8,6 +8,7 @@ from functools import partial
 from nocbench.cli.output import print_table, say
 from nocbench.cli.play.calls import complete_argument, parse_arguments, usage
 from nocbench.cli.play.keyboard import Keyboard, starting_with
+from nocbench.cli.play.verdict import show_prose
 from nocbench.core.episode import Episode
 from nocbench.core.errors import EpisodeClosedError, InputError
 from nocbench.core.kind import AnswerPart
@@ -48,8 +49,8 @@ class Sitting:
         while not self._episode.closed:
             try:
                 prompt = self._terminal.prompt if self._terminal else "nocbench> "
-                for line in self._keyboard.read(prompt, self._complete).splitlines():  # a paste holds several
-                    self._take(line)
+                for line in self._keyboard.read(prompt, self.complete).splitlines():  # a paste holds several
+                    self.take(line)
             except KeyboardInterrupt:
                 if not self._keyboard.interactive:
                     raise
@@ -68,7 +69,7 @@ class Sitting:
         print_table(["type", "to"], rows)
         say("Tab completes, the arrow keys recall, Ctrl-R searches what you typed.")
 
-    def _take(self, line: str) -> None:
+    def take(self, line: str) -> None:
         word, _, rest = line.strip().partition(" ")
         if word.startswith("/"):
             self._obey(word, rest.strip())
@@ -88,9 +89,9 @@ class Sitting:
             case "/answer":
                 self._answer()
             case "/ticket":
-                say(self._episode.task.ticket)
+                show_prose(self._episode.task.ticket)
             case "/prompt":
-                say(self._episode.prompt)
+                show_prose(self._episode.prompt)
             case "/help":
                 self.show_help()
             case "/skip":
@@ -128,7 +129,7 @@ class Sitting:
 
     def _answer(self) -> None:
         """Ctrl-C, or an empty first line, goes back to the task."""
-        elements = []
+        elements: list[str] = []
         for part in self._episode.kind.answer_parts(self._episode.task):
             text = self._read_part(part)
             if not text and not elements:
@@ -152,7 +153,7 @@ class Sitting:
             pass  # ends the part, as an empty line does
         return "\n".join(lines)
 
-    def _complete(self, typed: str) -> tuple[str, Iterable[str]]:
+    def complete(self, typed: str) -> tuple[str, Iterable[str]]:
         word, space, rest = typed.lstrip().partition(" ")
         devices = self._console.vendors() if self._console else {}
         if word.startswith("/"):

@@ -2,10 +2,15 @@
 
 from collections.abc import Iterable
 
-from nocbench.cli.output import print_table, say
+from nocbench.cli.output import console, plain, print_table, say
 from nocbench.core.kind import Kind
 from nocbench.core.result import COMMON_METRICS, Result
 from nocbench.core.transcript import Status
+
+
+def show_prose(text: str) -> None:
+    """Wrapped between words, which a device's output must never be."""
+    console().print(plain(text))
 
 
 def show_verdict(kind: Kind, result: Result) -> None:
@@ -34,4 +39,4 @@ def show_verdict(kind: Kind, result: Result) -> None:
 
 def _list(title: str, items: Iterable[str]) -> None:
     if lines := [line for item in items for line in item.splitlines()]:
-        say("\n  ".join([f"\n{title}:", *lines]))
+        show_prose("\n  ".join([f"\n{title}:", *lines]))
