@@ -3,11 +3,18 @@
 import os
 import subprocess
 import sys
-import tempfile
-import time
 from dataclasses import dataclass
 
 NOCBENCH = (sys.executable, "-m", "nocbench")
+
+# A child's peak memory starts at that of its parent, so the parent is this small program and not ourselves.
+_METER = """
+import os, sys, time
+started = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("\\n", time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, file=sys.stderr)
+sys.exit(bool(status))
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,23 +30,14 @@ def cost_of(*command: object) -> Cost:
     environment = {
         name: value for name, value in os.environ.items() if not name.startswith(("OPENAI_", "ANTHROPIC_"))
     }
-    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
-        started = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)),
-            stdin=subprocess.DEVNULL,
-            stdout=stdout,
-            stderr=stderr,
-            env=environment | {"OPENAI_API_KEY": "none"},
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        wall_s = time.perf_counter() - started
-        process.returncode = os.waitstatus_to_exitcode(status)
-        stdout.seek(0)
-        stderr.seek(0)
-        if process.returncode:
-            raise RuntimeError(
-                f"{process.args} failed:\n{stderr.read().decode()}{stdout.read(4000).decode()}"
-            )
-        peak_mib = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-        return Cost(wall_s, usage.ru_utime + usage.ru_stime, peak_mib, stdout.read().decode())
+    done = subprocess.run(
+        [sys.executable, "-I", "-S", "-c", _METER, *map(str, command)],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        env=environment | {"OPENAI_API_KEY": "none"},
+    )
+    if done.returncode:
+        raise RuntimeError(f"{command} failed:\n{done.stderr}{done.stdout[:4000]}")
+    wall_s, cpu_s, peak = map(float, done.stderr.split()[-3:])
+    return Cost(wall_s, cpu_s, peak / (2**20 if sys.platform == "darwin" else 2**10), done.stdout)

@@ -21,10 +21,10 @@ class Device(BaseModel):
 def test_json_lines_keep_their_numbers(tmp_path):
     path = tmp_path / "a.jsonl"
     path.write_text('{"a": "x\u2028y"}\r\n\r\n[2]\r\n', encoding="utf-8-sig", newline="")
-    assert read_json_lines(path) == [(1, {"a": "x\u2028y"}), (3, [2])]
+    assert list(read_json_lines(path)) == [(1, {"a": "x\u2028y"}), (3, [2])]
     path.write_text('1\n\n{"a": }\n')
     with pytest.raises(InputError, match="line 3, column 7"):
-        read_json_lines(path)
+        list(read_json_lines(path))
 
 
 @pytest.mark.parametrize("parse", [parse_json, lambda text: parse_yaml(text).data])

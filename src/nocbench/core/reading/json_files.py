@@ -1,6 +1,7 @@
 """JSON and JSON Lines."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +14,10 @@ def read_json(path: Path | str) -> Any:
     return parse_json(read_text(path), file=path)
 
 
-def read_json_lines(path: Path | str) -> list[tuple[int, Any]]:
-    """Each value with its line number, counted from 1. Blank lines are skipped."""
+def read_json_lines(path: Path | str) -> Iterator[tuple[int, Any]]:
+    """Each value with its line number, counted from 1, parsed when it is reached. Blank lines are skipped."""
     lines = enumerate(read_text(path).split("\n"), start=1)  # splitlines() would also split at U+2028
-    return [(number, parse_json(line, file=path, line=number)) for number, line in lines if line.strip()]
+    return ((number, parse_json(line, file=path, line=number)) for number, line in lines if line.strip())
 
 
 def parse_json(text: str, *, file: Path | str = "", line: int | None = None) -> Any:
