@@ -1,6 +1,5 @@
 """Changes to devices, kept as edits of their plain form, so that a stored task needs no fault class."""
 
-import copy
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -64,13 +63,15 @@ def patched(network: Network, patches: Iterable[Patch]) -> Network:
 def _apply(form: dict[str, Any], edit: Edit) -> None:
     *parents, last = edit[0][1:]
     for key in parents:
-        form = form.setdefault(_key(form, key), {})
-        if not isinstance(form, dict):
+        part = form.get(_key(form, key), {})
+        if not isinstance(part, dict):
             raise _unfit(edit[0], f"{key} has no parts")
+        form[_key(form, key)] = part = dict(part)  # it may be another patch's value
+        form = part
     if len(edit) == 1:
         form.pop(_key(form, last), None)
     else:
-        form[_key(form, last)] = copy.deepcopy(edit[1])
+        form[_key(form, last)] = edit[1]
 
 
 def _key(form: dict[Any, Any], key: str) -> Any:
