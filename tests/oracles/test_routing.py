@@ -1,5 +1,6 @@
 """Every router's table in FRR against ours: first whole, and then after random links have been cut."""
 
+import os
 import random
 
 import pytest
@@ -13,10 +14,8 @@ from tests.support.real import frr, topologies
 from tests.support.real.lab import Lab, settled
 
 PROGRAMS = ("zebra",)
-FAMILIES = {
-    family.__name__: family
-    for family in (topologies.static, topologies.ospf, topologies.isis, topologies.bgp)
-}
+FAMILIES = ("static", "ospf", "isis", "bgp", "redistribution")
+SEEDS = range(int(os.environ.get("NOCBENCH_TEST_SEEDS", "6")))
 
 
 def passed_upward(state):
@@ -45,11 +44,11 @@ def compare(lab, names):
     return real
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("family", FAMILIES)
-def test_tables_equal_frrs(family, seed, record_property):
+def test_tables_equal_frrs(family, seed):
     rng = random.Random(f"{family}/{seed}")
-    network = FAMILIES[family](rng).network
+    network = getattr(topologies, family)(rng).network
     names = topologies.routers(network)
     with Lab(network) as lab:
         lab.wire()
@@ -58,9 +57,8 @@ def test_tables_equal_frrs(family, seed, record_property):
         for link in rng.sample(network.links, 3):
             lab.cut(link)
         broken = compare(lab, names)
-    assert family in {way.protocol for way in whole.values()}
+    assert family == "redistribution" or family in {way.protocol for way in whole.values()}
     assert broken != whole
-    record_property("routes", len(whole) + len(broken))
 
 
 def first_path_only(patch):

@@ -168,6 +168,37 @@ def _draw_policies(sketch, rng, names, ends):
         ends[1].export_policy = policy(outer, med=rng.choice((10, 50)))
 
 
+def redistribution(rng):
+    """OSPF and IS-IS domains whose borders trade routes over eBGP, through an AS that keeps next hops."""
+    sketch = Sketch()
+    west, middle, east = _add(sketch, rng, "w", 3), _add(sketch, rng, "m", 3), _add(sketch, rng, "e", 3)
+    sketch.start_isis(" ".join(east))
+    for names, protocol in ((west, "ospf"), (middle, "ospf"), (east, "isis")):
+        for edge in combinations(names, 2):
+            _draw_costs(
+                rng, [getattr(end, protocol) for end in getattr(sketch, protocol)(sketch.link(*edge))]
+            )
+    sketch.start_bgp(" ".join(middle), 65000)
+    for edge in combinations(middle, 2):
+        sketch.ibgp(*edge)
+    for border, protocol in ((rng.choice(west), "ospf"), (rng.choice(east), "isis")):
+        sketch.start_bgp(border, 65001)  # one AS in two parts
+        # Unlike the vendors, FRR does not count the networks that an IGP runs on among that IGP's routes.
+        configure.bgp_table(sketch[border]).redistribute = [
+            Redistribution(protocol),
+            Redistribution("connected"),
+        ]
+        process = sketch[border].isis or sketch[border].ospf[0]
+        process.redistribute = [Redistribution("bgp")]
+        for provider in rng.sample(middle, 2):
+            inward, outward = sketch.ebgp(border, provider)
+            inward.allowed_as_loops, outward.originates_default = 1, protocol == "ospf"
+            sketch[provider].ospf[0].passive.append(sketch.ospf([sketch.port(provider, border)])[0].name)
+        if protocol == "ospf":
+            process.originates_default = True
+    return sketch
+
+
 def twenty_routers():
     """A 3 by 6 grid that runs OSPF, IS-IS and iBGP through two reflectors, and two eBGP neighbours."""
     grid = {(row, column): f"r{6 * row + column + 1}" for row in range(3) for column in range(6)}
