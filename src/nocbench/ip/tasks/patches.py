@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from nocbench.core.errors import InputError
 from nocbench.core.reading.values import dotted
-from nocbench.ip.model.form.devices import read_device, write_device
+from nocbench.ip.model.form.devices import change_device, write_device
 from nocbench.ip.model.form.shapes import MistakeError
 from nocbench.ip.model.network import Network
 
@@ -43,21 +44,25 @@ def overlap(one: Patch, other: Patch) -> bool:
 
 
 def patched(network: Network, patches: Iterable[Patch]) -> Network:
-    forms: dict[str, dict[str, Any]] = {}
+    by_device: dict[str, list[Edit]] = {}
     for edit in (edit for patch in patches for edit in patch):
         name = edit[0][0] if edit[0] else ""
         if name not in network.devices or len(edit[0]) < 2:
             raise _unfit(edit[0], "this is no setting of a device")
-        if name not in forms:
-            forms[name] = write_device(network.devices[name])
-        _apply(forms[name], edit)
+        by_device.setdefault(name, []).append(edit)
     devices = dict(network.devices)
-    for name, form in forms.items():
+    for name, edits in by_device.items():
         try:
-            devices[name] = read_device(name, form)
+            paths = [edit[0][1:] for edit in edits]
+            devices[name] = change_device(devices[name], paths, partial(_apply_all, edits))
         except MistakeError as mistake:
             raise _unfit((name, *mistake.path), mistake.problem) from None
     return replace(network, devices=devices)
+
+
+def _apply_all(edits: list[Edit], form: dict[str, Any]) -> None:
+    for edit in edits:
+        _apply(form, edit)
 
 
 def _apply(form: dict[str, Any], edit: Edit) -> None:
@@ -66,7 +71,7 @@ def _apply(form: dict[str, Any], edit: Edit) -> None:
         part = form.get(_key(form, key), {})
         if not isinstance(part, dict):
             raise _unfit(edit[0], f"{key} has no parts")
-        form[_key(form, key)] = part = dict(part)  # it may be another patch's value
+        form[_key(form, key)] = part = dict(part)  # it may be an earlier edit's value
         form = part
     if len(edit) == 1:
         form.pop(_key(form, last), None)
