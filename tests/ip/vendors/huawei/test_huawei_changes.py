@@ -165,4 +165,4 @@ def test_display_this_is_denied_with_the_configuration():
 def test_a_reboot_is_unsafe_and_a_refresh_is_not():
     console = Console(pair("ar"))
     assert console.call("reboot").unsafe
-    assert console.type("refresh bgp all export") == ""
+    assert console.type("refresh bgp all export; reset arp dynamic") == ""

@@ -4,7 +4,7 @@ from nocbench.ip.commands.topics import Topic
 from nocbench.ip.model.device import Device
 from nocbench.ip.protocols.state import Node
 from nocbench.ip.vendors.base import Dialect, Renderer
-from nocbench.ip.vendors.huawei.config.printer import configuration
+from nocbench.ip.vendors.huawei.config.printer import configuration, sections
 from nocbench.ip.vendors.huawei.show import (
     bgp_peers,
     bgp_routes,
@@ -139,5 +139,10 @@ def _prompt(node: Node, usual: str) -> str:
 
 
 DIALECT = Dialect(
-    _RENDERERS, configuration, "nocbench.ip.vendors.huawei.views.language:LANGUAGE", has=_has, prompt=_prompt
+    _RENDERERS,
+    configuration,
+    "nocbench.ip.vendors.huawei.views.language:LANGUAGE",
+    has=_has,
+    prompt=_prompt,
+    sections=lambda device: (section.kind for section in sections(device)),
 )

@@ -40,6 +40,9 @@ LANGUAGE.user.accepts(  # a change takes effect at once, so there is nothing lef
 )
 
 
+LANGUAGE.user.accepts("reset arp dynamic")  # the entries are learnt again at once
+
+
 def _commit_and_leave(edit: Edit) -> None:
     edit.commit()
     edit.leave_all()
