@@ -96,7 +96,11 @@ def test_ctbenchs_views_by_a_worked_case(site):
     solved = figures(site, "rca-evidence-among-solved-tasks-evidence-coverage", "When solved", "On all tasks")
     assert (solved["codex/m"], solved["hermes/m"]) == ((0.75, 0.6), (0.75, 0.4))
     modes = figures(
-        site, "rca-failure-modes", "F3 Wrong device or object", "F4 Wrong mechanism", "F5 No usable answer"
+        site,
+        "rca-failure-modes",
+        "F3 (Wrong device or object)",
+        "F4 (Wrong mechanism)",
+        "F5 (No usable answer)",
     )
     assert (modes["codex/m"], modes["hermes/m"]) == ((0, 1, 0), (2, 0, 1))
     assert [row["Agent"] for row in table_in(site, "rca-one-model-under-several-harnesses-m")] == [

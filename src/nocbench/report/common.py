@@ -112,7 +112,7 @@ def _failures(board: Board) -> Part:
                 yield replace(count(number, link), shade=number / max(1, total))
             yield count(total)
 
-        columns = [Column(f"{mode} {board.kind.failures.get(mode, '')}".strip()) for mode in modes]
+        columns = [Column(mode, detail=board.kind.failures.get(mode, "")) for mode in modes]
         lines = agent_lines(board, values, [entry for entry, _ in board.rows(cell)]) if seen else []
         return Table([AGENT, *columns, Column("All")], lines, board.language(cell))
 

@@ -37,6 +37,12 @@ class Source:
         return self.agent == "reference" or self.agent.startswith("baseline/")
 
     @property
+    def suite_title(self) -> str:
+        return ", ".join(
+            [self.suite.name, *(f"{name} {value}" for name, value in self.suite.options.items())]
+        )
+
+    @property
     def setting(self) -> tuple[object, ...]:
         """What must be equal for two scores to mean the same."""
         suite = self.suite

@@ -50,6 +50,7 @@ class EpisodeFiles:
             task.lang,
             _outcome(result),
             result.failure or "",
+            "yes" if task.twin_of else "no",
             labels,
         )
         numbers = [self._words.setdefault(word, len(self._words)) for word in words]

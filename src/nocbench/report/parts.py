@@ -26,6 +26,10 @@ class Part:
 
 def episodes_link(board: Board, entry: Entry, cell: Cell | None = None, **filters: str) -> str:
     chosen = {"agent": entry.name, "kind": board.title, **({"lang": cell.lang} if cell else {}), **filters}
+    if board.apart:
+        chosen["suite"] = entry.source.suite_title
+    if cell and cell._replace(field="", value="", twins=True) in entry.rows:
+        chosen["twin"] = "no"  # so that the list holds what the figure counts
     return f"episodes.html#{urlencode(chosen, errors='replace')}"
 
 

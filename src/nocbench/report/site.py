@@ -105,7 +105,7 @@ class _Site:
                 name,
                 source,
                 price_for(source.agent, prices),
-                partial(episodes.add, name, _suite_title(source)),
+                partial(episodes.add, name, source.suite_title),
             )
             for name, source in zip(_names(sources), sources, strict=True)
         ]
@@ -161,7 +161,7 @@ class _Site:
             for cell, row in entry.rows.items():
                 record = row_json(entry.name, entry.source.trusted, self._options, row)
                 section = "slices" if cell.field else "twins" if cell.twins else "results"
-                sections[section].append({"suite": _suite_title(entry.source), **record})
+                sections[section].append({"suite": entry.source.suite_title, **record})
         text = json.dumps({"format": FORMAT, **sections}, allow_nan=False)
         write_atomically(self._folder / "results.json", text + "\n")
 
@@ -178,12 +178,6 @@ def _names(sources: Sequence[Source]) -> list[str]:
     return [names[index] for index in range(len(sources))]
 
 
-def _suite_title(source: Source) -> str:
-    return ", ".join(
-        [source.suite.name, *(f"{name} {value}" for name, value in source.suite.options.items())]
-    )
-
-
 def _has_lines(part: Part) -> bool:
     return any(table.lines for table in part.tables)
 
@@ -194,7 +188,7 @@ def _runs_table(entries: Sequence[Entry]) -> Table:
         source, rows = entry.source, [row for cell, row in entry.rows.items() if not cell.field]
         remarks = [*source.remarks, *["trusted: not isolated from the truth"] * source.trusted]
         counts = [sum(row.episodes for row in rows), entry.missing, sum(row.errors for row in rows)]
-        suite = f"{_suite_title(source)} ({source.suite.digest[:8]})"
+        suite = f"{source.suite_title} ({source.suite.digest[:8]})"
         texts = [entry.name, source.origin.resolve().name, suite]
         lines.append(
             Line([*map(Value, texts), *map(count, counts), Value("; ".join(remarks))], source.for_scale)

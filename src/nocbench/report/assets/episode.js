@@ -23,7 +23,7 @@ function stepItem(step) {
     const reasoning = step.reasoning && html("details", {}, html("summary", {}, "Reasoning"), prose(step.reasoning));
     return html("li", { class: "said" }, reasoning, step.said && prose(step.said));
   }
-  const given = step.arguments.map(([name, value]) => html("span", {}, html("i", {}, `${name} `), html("bdi", {}, value)));
+  const given = step.arguments.map(([name, value]) => html("span", {}, html("i", {}, `${name} `), directed("bdi", value)));
   const flags = step.flags.map((flag) => html("span", { class: "flag" }, flag));
   const summary = html("summary", {}, html("b", {}, step.tool), given, flags);
   return html("li", { class: "call" }, html("details", {}, summary, step.output ? html("pre", {}, step.output) : remark("No output is stored.")));

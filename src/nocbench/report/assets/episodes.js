@@ -2,7 +2,7 @@
 "use strict";
 
 const PAGE = 50;
-const WORDS = ["agent", "suite", "kind", "task", "lang", "outcome", "failure", "labels"];
+const WORDS = ["agent", "suite", "kind", "task", "lang", "outcome", "failure", "twin", "labels"];
 const byId = (id) => document.getElementById(id);
 const chunks = new Map();
 let rows, filters, failures, facetNames;
@@ -19,7 +19,7 @@ const nocbench = {
     failures = new Map(about.failures);
     facetNames = about.filters.map(([name]) => name);
     const fixed = { agent: "Agent", suite: "Suite", kind: "Kind", lang: "Language", outcome: "Outcome", failure: "Failure mode" };
-    filters = [...Object.entries(fixed), ...about.filters];
+    filters = [...Object.entries(fixed), ...about.filters, ["twin", "Twin"]];
     buildFilters();
     addEventListener("hashchange", show);
     show();

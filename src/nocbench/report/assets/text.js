@@ -33,17 +33,13 @@ function isArabic(line) {
   return arabic > 0 && 3 * arabic >= (line.match(/(?<!\S)[A-Za-z]\S*/g) || []).length;
 }
 
-// Each line in its own direction. In Arabic, identifiers, figures and units are kept left to right.
-function prose(text) {
-  const lines = text.split("\n").map((line) => {
-    if (!line) return html("br");
-    if (!isArabic(line)) {
-      const words = line.split(HYPHENATED).map((part, at) => (at % 2 ? html("span", { class: "whole" }, part) : part));
-      return html("div", { dir: "ltr" }, words);
-    }
-    const isolated = (part) => html("bdi", { dir: "ltr", class: part.length < 32 && "whole" }, part);
-    const parts = line.split(LEFT_TO_RIGHT).map((part, at) => (at % 2 ? isolated(part) : part));
-    return html("div", { dir: "rtl", lang: "ar" }, parts);
-  });
-  return html("div", { class: "prose" }, lines);
+// Text in its own direction. In Arabic, identifiers, figures and units are kept left to right.
+function directed(tag, text) {
+  const arabic = isArabic(text);
+  const kept = (part) => html(arabic ? "bdi" : "span", { dir: arabic && "ltr", class: part.length < 32 && "whole" }, part);
+  const parts = text.split(arabic ? LEFT_TO_RIGHT : HYPHENATED).map((part, at) => (at % 2 ? kept(part) : part));
+  return html(tag, arabic ? { dir: "rtl", lang: "ar" } : { dir: "ltr" }, parts);
 }
+
+const prose = (text) =>
+  html("div", { class: "prose" }, text.split("\n").map((line) => (line ? directed("div", line) : html("br"))));
