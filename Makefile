@@ -55,6 +55,11 @@ $(HARNESS_DIR)/%/.installed:
 	npm install --global --prefix $(@D) --no-fund --no-audit $(PACKAGE_$*)
 	touch $@
 
+# Dask, Inspect AI and SSH on the built-in suites, and the whole TelcoAgent release where it is at hand.
+.PHONY: integrations
+integrations: install-dev
+	$(BIN)/pytest -q -m slow tests/runs tests/integrations tests/transports tests/suites $(PYTEST_FLAGS)
+
 # Every timed comparison of docs/performance.md, or those named: make bench BENCH="startup model_turn"
 .PHONY: bench
 bench: install-dev
@@ -80,3 +85,42 @@ browser: install-dev
 
 screenshots: install-dev
 	$(BIN)/python -m tests.report.screenshots docs/images
+
+# Whether any shortcut solves the IP suite: make shortcuts SHORTCUTS='--fresh 1000 --cluster local'
+.PHONY: shortcuts
+shortcuts: install-dev
+	$(BIN)/python -m benchmarks.shortcuts $(SHORTCUTS)
+
+# TRL's GRPO trainer takes real steps on the CPU, with a tiny model that is made on the spot. Downloads PyTorch.
+TRL_VENV ?= build/trl
+TORCH ?= torch
+GRPO_DIR ?= build/grpo
+
+.PHONY: grpo
+grpo: $(TRL_VENV)/.installed
+	$(TRL_VENV)/bin/nocbench generate ran --split train --seed 7 --count 1 --out $(GRPO_DIR)/suite.json --replace
+	rm -rf $(GRPO_DIR)/run
+	$(TRL_VENV)/bin/nocbench run $(GRPO_DIR)/suite.json --agent reference --out $(GRPO_DIR)/run
+	$(TRL_VENV)/bin/nocbench export $(GRPO_DIR)/run --format chat --solved --out $(GRPO_DIR)/chat.jsonl
+	$(TRL_VENV)/bin/python examples/training/tiny_model.py $(GRPO_DIR)/chat.jsonl --out $(GRPO_DIR)/tiny
+	$(TRL_VENV)/bin/python examples/training/grpo.py $(GRPO_DIR)/tiny --tasks $(GRPO_DIR)/suite.json \
+	  --steps 4 --max-tokens 1024 --out $(GRPO_DIR)/trained
+
+$(TRL_VENV)/.installed: pyproject.toml
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install --quiet --disable-pip-version-check '$(TORCH)' 'trl>=1.20,<2' jmespath -e .
+	touch $@
+
+# The radio suite's claims, on all of its samples and on fresh seeds.
+.PHONY: radio radio-suite published
+radio: install-dev
+	$(BIN)/pytest -q -m slow tests/ran/test_suite.py $(PYTEST_FLAGS)
+
+# Builds the built-in radio suite again. If the file changes, it is a new version of the suite.
+radio-suite: install
+	$(BIN)/nocbench generate ran --seed 1 --count 1800 --out src/nocbench/ran/data/ran.json.xz --replace
+
+# TelcoAgent-Bench's IRA and RA with the paper's encoder. Needs NOCBENCH_REFERENCE_DATA, and installs torch.
+published: install-dev
+	$(INSTALL) -e '.[embeddings]'
+	$(BIN)/pytest -q -rs -m slow tests/ran/release tests/ran/scoring $(PYTEST_FLAGS)

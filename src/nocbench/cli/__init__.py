@@ -26,6 +26,7 @@ COMMANDS = {
     "play": ("play", "Take tasks yourself at the terminal."),
     "generate": ("generate", "Make a new suite from a seed."),
     "audit": ("audit", "Prove every task of a suite again."),
+    "record": ("record", "Write IP tasks as files of captured output, in the challenge's layout."),
     "fetch": ("fetch", "Download the TelcoAgent release."),
     "serve": ("serve", "Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH."),
     "doctor": ("doctor", "Show which harnesses, sandbox, extras and keys are there."),

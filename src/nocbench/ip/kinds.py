@@ -35,6 +35,7 @@ from nocbench.ip.scoring.truth import devices_of, golden_steps, node_names, true
 
 # name: a function of the view, imported when it is first called. Each takes both kinds of task.
 AGENTS = {
+    "reference": "nocbench.ip.reference.agent:troubleshoot",
     "baseline/guess": "nocbench.ip.reference.baselines.guess:guess",
     "baseline/grep": "nocbench.ip.reference.baselines.grep:grep",
     "baseline/diff": "nocbench.ip.reference.baselines.diff:diff",

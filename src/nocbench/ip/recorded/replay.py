@@ -16,6 +16,8 @@ class RecordedBackend(Backend):
     def __init__(self, vendors: Mapping[str, str], files: Callable[[str], Sequence[CaptureFile]]) -> None:
         self._vendors, self._files = vendors, files
         self._captures: dict[str, Captures] = {}
+        self.withheld_topics: dict[str, set[Topic]] = {}
+        """They are listed though nothing was captured, as a device lists what it will refuse."""
 
     def vendors(self) -> Mapping[str, str]:
         return self._vendors
@@ -38,7 +40,8 @@ class RecordedBackend(Backend):
             Topic.CAPTURED
         }
         few = [text for topic, texts in by_topic.items() if topic not in many for text in texts]
-        return sorted([*few, *usage_lines(self._vendors[device], many)])
+        withheld = self.withheld_topics.get(device, set()) - by_topic.keys()
+        return sorted([*few, *usage_lines(self._vendors[device], many.union(withheld))])
 
     def completions(self, device: str, typed: str) -> Sequence[str]:
         return sorted({*super().completions(device, typed), *self._captured_completions(device, typed)})

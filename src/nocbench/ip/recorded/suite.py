@@ -12,7 +12,6 @@ from nocbench.core.limits import MAX_DEVICES
 from nocbench.core.reading import read_json
 from nocbench.core.suite import Suite
 from nocbench.core.task import Json, Task
-from nocbench.ip.commands.topics import Topic
 from nocbench.ip.commands.world import Denials, DeviceWorld
 from nocbench.ip.recorded import files
 from nocbench.ip.recorded.files import DEVICES, EVERY_TASK, LIMITS, OUTPUTS, CaptureFile
@@ -144,7 +143,7 @@ def _read_limits(file: Path) -> dict[str, Withheld]:
 def _denials(backend: RecordedBackend, withheld: Withheld) -> Denials:
     names = {name.lower(): name for name in backend.vendors()}
     commands: dict[str, set[str]] = {}
-    topics: dict[str, set[Topic]] = {}
+    topics = backend.withheld_topics
     for line, devices in withheld.no_permission.items():
         for device in filter(None, (names.get(each.lower()) for each in devices)):
             commands.setdefault(device, set()).add(backend.withhold(device, line))

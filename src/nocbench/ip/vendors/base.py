@@ -1,7 +1,7 @@
 """What a vendor supplies (`Dialect`), and what its renderers are given (`Context`)."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import cache
@@ -150,6 +150,8 @@ class Dialect:
     """Takes away topics that `NEEDS` leaves. It may depend on the platform alone."""
     prompt: Callable[["Node", str], str] = lambda node, usual: usual
     """Adds to the usual prompt what depends on the state, such as `HRP_M`."""
+    sections: Callable[[Device], Iterable[str]] = lambda device: ()
+    """The parts of its configuration that a device can show by name."""
 
     def topics(self, device: Device) -> frozenset[Topic]:
         return frozenset(

@@ -45,4 +45,5 @@ DIALECT = Dialect(
     configuration,
     language="nocbench.ip.vendors.cisco.lines.language:LANGUAGE",
     has=_has,
+    sections=lambda device: system.PARTITIONS,
 )

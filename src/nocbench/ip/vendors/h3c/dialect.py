@@ -6,7 +6,7 @@ from nocbench.ip.commands.topics import Topic
 from nocbench.ip.model.routing import Family
 from nocbench.ip.protocols.state import Node
 from nocbench.ip.vendors.base import Context, Dialect
-from nocbench.ip.vendors.h3c.config.whole import configuration
+from nocbench.ip.vendors.h3c.config.whole import configuration, stanzas
 from nocbench.ip.vendors.h3c.display import (
     bgp_peers,
     bgp_routes,
@@ -144,4 +144,5 @@ DIALECT = Dialect(
     configuration,
     language="nocbench.ip.vendors.h3c.views.language:LANGUAGE",
     prompt=_prompt,
+    sections=lambda device: (stanza.section for stanza in stanzas(device) if stanza.section),
 )

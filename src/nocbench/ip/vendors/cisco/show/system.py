@@ -55,7 +55,7 @@ _PROCESSES = (
     "IP Input",
     "SSH Process",
 )
-_PARTITIONS = ("access-list", "route-map", "ip-prefix-list", "router")
+PARTITIONS = ("access-list", "route-map", "ip-prefix-list", "router")
 
 
 def _building(text: str) -> str:
@@ -90,7 +90,7 @@ def _section(ctx: Context) -> str:
         routing.prefix_lists(device),
         [each for each in routers if each and each[0].startswith(f"router {ctx.get('name', '')}")],
     )
-    for name, stanzas in zip(_PARTITIONS, parts, strict=True):
+    for name, stanzas in zip(PARTITIONS, parts, strict=True):
         if name.startswith(section):
             return _building(joined(stanzas))
     raise BadArgumentError("section")

@@ -1,0 +1,55 @@
+"""`nocbench record`."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.progress import track
+
+from nocbench.cli import options as shared
+from nocbench.cli.output import console, note
+from nocbench.core.limits import MIB
+from nocbench.core.task import Task
+from nocbench.ip.recorded.writer import Recording, write_recorded
+from nocbench.ip.tasks.record import record_task, recordable
+
+_TASKS_IN_A_NOTE = 10
+
+
+def command(
+    suite: shared.SuiteArgument,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
+    no_answers: Annotated[
+        bool, typer.Option("--no-answers", help="Leave out the answers, evidence, metadata and O1 twins.")
+    ] = False,
+    task: shared.TaskOption = None,
+    kind: shared.KindOption = None,
+    limit: shared.LimitOption = None,
+) -> None:
+    """Write IP tasks as a recorded suite: every command's output as a file, thousands for each task."""
+    selected = shared.open_suite(suite, task, kind, limit=limit)
+    tasks = recordable(selected, answers=not no_answers)
+    files = size = 0
+
+    def recordings() -> Iterator[Recording]:
+        nonlocal files, size
+        for each in _with_progress(tasks):
+            recording = record_task(selected, each, answers=not no_answers)
+            for outputs in recording.outputs.values():
+                files, size = files + len(outputs), size + sum(map(len, outputs.values()))
+            yield recording
+
+    written = write_recorded(out, recordings())
+    note(f"Tasks recorded in {out}: {written:,}, with {files:,} captures and {size / MIB:,.1f} MiB of text.")
+
+
+def _with_progress(tasks: list[Task]) -> Iterable[Task]:
+    if sys.stderr.isatty():
+        yield from track(tasks, "Recording", console=console(stderr=True), transient=True)
+        return
+    for done, task in enumerate(tasks):
+        if done and not done % _TASKS_IN_A_NOTE:
+            note(f"Recorded {done:,} of {len(tasks):,}")
+        yield task
