@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from nocbench.analysis import statistics
 from nocbench.core.errors import InputError
-from nocbench.core.kind import Kind, Score
+from nocbench.core.kind import Kind
 from nocbench.core.result import COMMON_METRICS, Result
 from nocbench.core.task import Task
 from nocbench.core.transcript import Status
@@ -159,7 +159,7 @@ class Tally:
         names = (name for name in (*self._sums, *self.passes) if name != self.SOLVED)
         found = {name: each for name in names if (each := self.estimate(name))}
         if self._scores:
-            scores: list[tuple[Task, Score]] = [(task, pickle.loads(kept)) for task, kept in self._scores]
+            scores = ((task, pickle.loads(kept)) for task, kept in self._scores)
             over_group = self.kind.group_metrics(scores)
             found |= {name: Estimate(value) for name, value in over_group.items() if value is not None}
         order = dict.fromkeys((*self.kind.metrics, *COMMON_METRICS, *found))

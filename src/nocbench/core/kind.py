@@ -1,7 +1,7 @@
 """What a kind of task supplies, so that the layers above never branch on it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
@@ -167,6 +167,6 @@ class Kind(ABC):
         """What the results must name beside the scores, such as the encoder."""
         return {}
 
-    def group_metrics(self, scores: Sequence[tuple[Task, Score]]) -> Metrics:
+    def group_metrics(self, scores: Iterable[tuple[Task, Score]]) -> Metrics:
         """Metrics that exist only over many episodes."""
         return {}

@@ -83,8 +83,8 @@ class IpKind(Kind):
     def facets(self, task: Task) -> Mapping[str, tuple[str, ...]]:
         return facets(task)
 
-    def group_metrics(self, scores: Sequence[tuple[Task, Score]]) -> Metrics:
-        return pooled([score for _, score in scores])
+    def group_metrics(self, scores: Iterable[tuple[Task, Score]]) -> Metrics:
+        return pooled(score for _, score in scores)
 
 
 class RootCauseKind(IpKind):

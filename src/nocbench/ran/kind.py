@@ -1,6 +1,6 @@
 """Radio tasks, as the runner and the reports see them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from nocbench.core.kind import (
     AgentFunction,
@@ -84,7 +84,7 @@ class RadioKind(Kind):
     def scored_with(self, options: ScoreOptions) -> Json:
         return {"encoder": str(load_encoder(options.encoder)) if options.encoder else None}
 
-    def group_metrics(self, scores: Sequence[tuple[Task, Score]]) -> Metrics:
+    def group_metrics(self, scores: Iterable[tuple[Task, Score]]) -> Metrics:
         blueprints: dict[str, list[tuple[Tools, Tools]]] = {}
         for task, score in scores:
             if (tools := score.details.get("tools")) is not None:

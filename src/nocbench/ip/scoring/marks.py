@@ -1,6 +1,6 @@
 """An answer's marks, joined with the evidence into a score, and pooled over tasks."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from nocbench.core.kind import Metrics, Score
@@ -27,7 +27,7 @@ def with_evidence(marks: Marks, task: Task, transcript: Transcript) -> Score:
     return Score(metrics, marks.failure, {"ratios": {name: list(ratio) for name, ratio in ratios.items()}})
 
 
-def pooled(scores: Sequence[Score]) -> Metrics:
+def pooled(scores: Iterable[Score]) -> Metrics:
     """The sum of a metric's numerators over the sum of its denominators."""
     totals: dict[str, Ratio] = {}
     for score in scores:

@@ -69,9 +69,9 @@ function drawNetwork(network, marks) {
       style: `max-width:${1.1 * across}px;min-width:${0.8 * across}px`,
     },
     links.map(([a, b]) => svg("polyline", { class: "link", points: `${centres[a]} ${centres[b]}` })),
+    devices,
     arrows(marks.true_edges, -4, "true-edge"),
     arrows(marks.answered_edges, 4, "answered-edge"),
-    devices,
   );
   const hasPaths = marks.true_edges.length + marks.answered_edges.length > 0;
   const keys = hasPaths
