@@ -7,7 +7,7 @@ import pytest
 
 from nocbench.ip.model.addresses import Prefix
 from nocbench.ip.model.interfaces import Level
-from nocbench.ip.protocols import bgp, bgp_selection, spf
+from nocbench.ip.protocols import bgp, bgp_selection, bgp_updates, spf
 from nocbench.ip.protocols.converge import converge
 from nocbench.ip.protocols.routes import RouteType
 from tests.support.real import frr, topologies
@@ -72,7 +72,7 @@ def no_local_preference(patch):
 
 
 def no_policies(patch):
-    patch.setattr(bgp, "permitting_node", lambda *_: bgp.PERMIT_UNCHANGED)
+    patch.setattr(bgp_updates, "permitting_node", lambda *_: bgp.PERMIT_UNCHANGED)
 
 
 def no_multipath(patch):

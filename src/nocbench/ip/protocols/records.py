@@ -232,7 +232,10 @@ class BgpState:
     router_id: int
     sessions: list[BgpSession] = field(default_factory=list)
     tables: dict[tuple[Family, str], dict[Nlri, list[BgpEntry]]] = field(default_factory=dict)
-    """By family and VRF (empty for the public table, VPNv4 and EVPN). The best entry comes first."""
+    """By family and VRF (empty for the public table, VPNv4 and EVPN). The best entry comes first.
+
+    Devices may share a list of entries.
+    """
     labels: dict[str, int] = field(default_factory=dict)
     sids: dict[str, int] = field(default_factory=dict)
     """Each VRF's VPN label, and its End.DT4 SID."""
