@@ -45,7 +45,7 @@ AGENTS = {
 _EVIDENCE = ("evidence_f1", "evidence_recall")
 
 
-def _lazy(reference: str) -> AgentFunction:
+def lazy_agent(reference: str) -> AgentFunction:
     def agent(view: View) -> str:
         answer: str = resolve(reference)(view)
         return answer
@@ -75,7 +75,7 @@ class IpKind(Kind):
         return TEMPLATE.replace("{question}", f"{{question}}\n\n{self.briefing}")
 
     def agents(self) -> Mapping[str, AgentFunction]:
-        return {name: _lazy(reference) for name, reference in AGENTS.items()}
+        return {name: lazy_agent(reference) for name, reference in AGENTS.items()}
 
     def describe(self, task: Task) -> Json:
         return task_record(task)

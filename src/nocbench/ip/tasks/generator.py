@@ -161,11 +161,16 @@ def is_proven(case: Case, draft: Draft) -> bool:
     return not any(audit_case(case, draft.stage, CHECKS[case.kind]).values())
 
 
-def is_solved(cases: list[Case], draft: Draft) -> bool:
-    """The independent review: the reference agent sees what any agent would, and changes nothing."""
+def is_solved(
+    cases: list[Case],
+    draft: Draft,
+    suite_type: type[SimulatedSuite] = SimulatedSuite,
+    briefings: dict[str, str] = BRIEFINGS,
+) -> bool:
+    """The independent review: the reference agent sees what any agent would."""
     networks = {cases[0].network: draft.site.stored}
-    suite = SimulatedSuite(
-        Content(name="review", briefings=BRIEFINGS, networks=networks, tasks=tuple(cases)), digest="-"
+    suite = suite_type(
+        Content(name="review", briefings=briefings, networks=networks, tasks=tuple(cases)), digest="-"
     )
     suite.live = lambda _: draft.stage.live(draft.stage.everything)  # type: ignore[assignment]
     for task in suite.tasks:

@@ -33,6 +33,8 @@ _AGAIN = "Restore the file, or generate the suite again."
 
 class SimulatedSuite(Suite):
     generator = "ip"
+    kinds_by_name: Mapping[str, Kind] = KINDS
+    checks = CHECKS
 
     def __init__(self, content: Content, *, digest: str = "", file: Path | str = "") -> None:
         self.content, self._file = content, str(file)
@@ -46,14 +48,14 @@ class SimulatedSuite(Suite):
         self.digest = digest or self.stored().digest()
 
     def kind_of(self, task: Task) -> Kind:
-        return KINDS[task.kind]
+        return self.kinds_by_name[task.kind]
 
     def open(self, task: Task) -> World:
         return read_only_world(self.live(task.id), self.cases[task.id].denials)
 
     def audit(self, task: Task) -> dict[str, str | None]:
         case = self.cases[task.id]
-        return audit_case(case, self.stage(case), CHECKS[case.kind])
+        return audit_case(case, self.stage(case), self.checks[case.kind])
 
     def stored(self) -> SuiteFile:
         cases = tuple(self.cases[task.id] for task in self.tasks)
@@ -118,7 +120,7 @@ class SimulatedSuite(Suite):
         for case in self.content.tasks:
             if case.network not in self.content.networks:
                 raise self._error(f"task {case.id}", f"there is no network {case.network[:60]!r}")
-            if case.kind not in self.content.briefings or case.kind not in KINDS:
+            if case.kind not in self.content.briefings or case.kind not in self.kinds_by_name:
                 raise self._error(f"task {case.id}", f"there is no kind {case.kind[:60]!r}")
         return self.content.tasks
 
