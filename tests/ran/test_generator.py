@@ -166,3 +166,12 @@ def test_a_damaged_suite_is_refused_with_the_place(fresh, tmp_path, damage, mess
     (tmp_path / "suite.json").write_text(json.dumps(data))
     with pytest.raises(InputError, match=message):
         nocbench.load_suite(tmp_path / "suite.json")
+
+
+def test_a_misspelt_kpi_is_pointed_out(tmp_path, capsys):
+    (tmp_path / "mine.yaml").write_text(OWN.replace("sinr_dB", "snir_dB"))
+    assert (
+        main(["generate", "ran", "--blueprints", str(tmp_path), "--count", "1", "--out", str(tmp_path / "s")])
+        == 0
+    )
+    assert "no tool shows: snir_dB." in capsys.readouterr().err

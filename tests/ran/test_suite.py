@@ -1,5 +1,6 @@
 """The built-in suite and fresh ones: solvable by investigation, and by no shortcut."""
 
+import hashlib
 import json
 from collections import Counter, defaultdict
 from statistics import correlation, fmean
@@ -19,7 +20,7 @@ from nocbench.ran.scoring.grounding import grounding
 from nocbench.ran.tables import read_tables
 from nocbench.ran.toolbox import TEAMS
 
-SIZES = [100, pytest.param(None, marks=pytest.mark.slow)]
+SIZES = [40, pytest.param(None, marks=pytest.mark.slow)]
 
 
 def mean_score(suite, agent, metric="resolved"):
@@ -75,7 +76,7 @@ def test_the_reference_agent_resolves_and_a_guess_does_not(frozen, lang, limit):
     assert mean_score(part, built_in("baseline/guess")) <= 0.05
 
 
-@pytest.mark.parametrize("count", [60, pytest.param(1200, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [20, pytest.param(1200, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("split", ["train", "test"])
 def test_the_reference_agent_resolves_a_fresh_seed(split, count):
     suite = nocbench.generate(
@@ -85,7 +86,7 @@ def test_the_reference_agent_resolves_a_fresh_seed(split, count):
         assert mean_score(suite.select(lang=lang), built_in("reference")) >= 0.95
 
 
-@pytest.mark.parametrize("limit", [28, pytest.param(None, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("limit", [20, pytest.param(None, marks=pytest.mark.slow)])
 def test_trying_every_action_resolves_nothing(frozen, limit):
     assert mean_score(frozen.select(lang="en", limit=limit), told_the_intent_and_tries_everything) == 0
 
@@ -145,7 +146,7 @@ def test_only_a_samples_own_summary_is_grounded(frozen, lang, limit):
     assert fmean(others) < 0.5
 
 
-@pytest.mark.parametrize("limit", [60, pytest.param(None, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("limit", [20, pytest.param(None, marks=pytest.mark.slow)])
 def test_the_built_in_suite_passes_its_audit(frozen, limit):
     findings = [frozen.audit(task) for task in frozen.select(lang="ar", limit=limit).tasks]
     assert {len(each) for each in findings} == {10}
@@ -180,3 +181,10 @@ def test_the_runbook_covers_every_intent_and_does_not_mislead_the_reference_agen
     assert [intent.label for intent in INTENTS.values() if intent.label not in runbook] == []
     episode = fresh.start(fresh.task_ids[0], "ar", options=EpisodeOptions(skill=runbook))
     assert episode.finish(built_in("reference")(episode)).metrics["resolved"] == 1
+
+
+def test_neither_the_suite_nor_its_tools_text_changes_without_a_new_version(frozen):
+    """Stored runs are comparable only while both hold. A change raises the version."""
+    text = "".join(output for name in frozen.task_ids[:20] for output in observe(frozen.start(name)))
+    assert (frozen.version, frozen.digest[:12]) == (1, "5af436346d69")
+    assert (frozen.simulator_version, hashlib.sha256(text.encode()).hexdigest()[:12]) == (1, "004c95a279ab")

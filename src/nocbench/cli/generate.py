@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from nocbench.cli import options as shared
-from nocbench.cli.output import note
+from nocbench.cli.output import note, warn
 from nocbench.core.errors import InputError
 from nocbench.core.suite import Suite
 from nocbench.core.suite_file import check_destination
@@ -93,6 +93,28 @@ def ip(
 
 
 @command.command()
+def repair(
+    out: OutOption,
+    seed: SeedOption = 0,
+    count: CountOption = 100,
+    split: SplitOption = "test",
+    design: DesignOption = None,
+    label: LabelOption = None,
+    vendor: VendorOption = None,
+    size: SizeOption = 1,
+    causes: CausesOption = None,
+    decoys: DecoysOption = True,
+    network: NetworkOption = None,
+    replace: ReplaceOption = False,
+    cluster: shared.ClusterOption = None,
+) -> None:
+    """Tasks in which the agent changes the configuration to bring a flow back."""
+    options: dict[str, Any] = {"seed": seed, "count": count, "split": split, "design": design, "label": label}
+    options |= {"vendor": vendor, "size": size, "causes": causes, "decoys": decoys, "network": network}
+    _generate_and_save("repair", out, replace, cluster, **options)
+
+
+@command.command()
 def ran(
     out: OutOption,
     seed: SeedOption = 0,
@@ -114,17 +136,19 @@ def ran(
 ) -> None:
     """Radio tasks, each in English and Arabic."""
     from nocbench.ran.release.writer import check_folder, write_release
+    from nocbench.ran.suite import RadioSuite
     from nocbench.ran.tasks import check_choice
 
     check_choice("--layout", layout, "file", "release")
     options: dict[str, Any] = {"seed": seed, "count": count, "split": split}
     options |= {"intent": intent or None, "blueprints": blueprints or None}
     if layout == "file":
-        _generate_and_save("ran", out, replace, cluster, **options)
-        return
-    if replace:
+        suite = _generate_and_save("ran", out, replace, cluster, **options)
+    elif replace:
         raise InputError("--replace never removes a folder", cure="Leave it out, and name a new folder.")
-    check_folder(out)
-    suite = _generate("ran", cluster, **options)
-    write_release(out, suite)
-    _announce(suite, out)
+    else:
+        check_folder(out)
+        write_release(out, suite := _generate("ran", cluster, **options))
+        _announce(suite, out)
+    if isinstance(suite, RadioSuite) and (unseen := suite.unseen_kpis()):
+        warn(f"the cells have no such KPI, so no tool shows: {', '.join(unseen)}.")

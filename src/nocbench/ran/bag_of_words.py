@@ -1,4 +1,4 @@
-"""How far a ticket's words alone give away its intent: naive Bayes under cross-validation."""
+"""How far a ticket's words alone give away its intent: ridge regression on TF-IDF, cross-validated."""
 
 import re
 from collections.abc import Hashable, Sequence
@@ -7,26 +7,30 @@ import numpy as np
 from scipy.sparse import csr_array
 
 _WORD = re.compile(r"\w+")
+_PENALTY = 1.0
 
 
 def held_out_guesses(texts: Sequence[str], labels: Sequence[str], folds: Sequence[Hashable]) -> list[str]:
-    """Each text's label, as guessed by a classifier that saw only the other folds."""
+    """Each text's label, as guessed by a classifier that saw only the other folds' labels."""
+    names = sorted(set(labels))
+    classes = np.eye(len(names))[[names.index(label) for label in labels]]
+    inverse = np.linalg.inv(_similarities(texts) + _PENALTY * np.eye(len(texts)))
+    weights, scores = inverse @ classes, np.empty_like(classes)
+    for fold in set(folds):
+        # What a fit without the fold predicts follows from the one fit on everything, so none is repeated.
+        held = np.flatnonzero([each == fold for each in folds])
+        scores[held] = classes[held] - np.linalg.solve(inverse[np.ix_(held, held)], weights[held])
+    return [names[best] for best in scores.round(9).argmax(axis=1)]
+
+
+def _similarities(texts: Sequence[str]) -> np.ndarray:
     vocabulary: dict[str, int] = {}
     cells = [
         (row, vocabulary.setdefault(word, len(vocabulary)))
         for row, text in enumerate(texts)
-        for word in sorted(set(_WORD.findall(text.casefold())))
+        for word in sorted({"", *_WORD.findall(text.casefold())})  # the empty word is the intercept
     ]
-    words = csr_array((np.ones(len(cells)), tuple(zip(*cells, strict=True))))
-    names = sorted(set(labels))
-    classes = np.eye(len(names))[[names.index(label) for label in labels]]
-    guesses = [""] * len(texts)
-    for fold in set(folds):
-        held = np.array([each == fold for each in folds])
-        counts = words.T @ (classes * ~held[:, None])
-        known = counts.any(axis=1)[:, None]  # a word that training never saw says nothing
-        likelihood = np.log((counts + 1) / (counts.sum(axis=0) + known.sum() + 1)) * known
-        scores = words[held] @ likelihood + np.log(classes[~held].sum(axis=0) + 1e-9)
-        for row, best in zip(np.flatnonzero(held), scores.argmax(axis=1), strict=True):
-            guesses[row] = names[best]
-    return guesses
+    rows, columns = np.array(cells).T
+    rarity = 1 + np.log(len(texts) / np.bincount(columns))[columns]
+    words = csr_array((rarity / np.sqrt(np.bincount(rows, rarity**2))[rows], (rows, columns)))
+    return np.asarray((words @ words.T).toarray())

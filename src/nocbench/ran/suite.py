@@ -9,6 +9,7 @@ from nocbench.core.suite_file import SuiteFile, read_suite_file
 from nocbench.core.task import Json, Task
 from nocbench.core.tools import World
 from nocbench.ran.blueprints.schema import Blueprint
+from nocbench.ran.cells.scenario import modelled
 from nocbench.ran.cells.world import CellWorld
 from nocbench.ran.files import FROZEN
 from nocbench.ran.intents import intent_named
@@ -49,6 +50,13 @@ class RadioSuite(Suite):
     @cached_property
     def blueprints(self) -> dict[str, Blueprint]:
         return {each["blueprint_id"]: Blueprint.model_validate(each) for each in self._content["blueprints"]}
+
+    def unseen_kpis(self) -> list[str]:
+        """Those of its blueprints that the cells do not have, so that no tool shows them."""
+        blueprints = self.blueprints.values()
+        return sorted(
+            {name for each in blueprints for name in each.constraints.keys() - modelled(each).keys()}
+        )
 
     def kind_of(self, task: Task) -> Kind:
         return KIND

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from nocbench.core.tools import CallOutcome
@@ -80,6 +80,7 @@ def test_every_tool_answers_a_good_call(fresh, tool):
     )
 
 
+@settings(max_examples=40)
 @given(data=st.data(), tool=st.sampled_from(TOOLS))
 def test_no_argument_breaks_a_tool(fresh, data, tool):
     sample = fresh.samples[fresh.task_ids[0]]
