@@ -160,6 +160,7 @@ def _bgp(device):
         neighbor = f" neighbor {format_address(peer.address)}"
         yield f"{neighbor} remote-as {peer.remote_as}"
         yield f"{neighbor} timers connect 1"
+        yield f"{neighbor} timers 3 {_PATIENCE}"  # or routes from a router that is cut off stay for minutes
         if peer.source_interface:
             yield f"{neighbor} update-source {linux_name(device, peer.source_interface)}"
     for family, words in _FAMILIES.items():

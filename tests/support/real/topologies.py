@@ -73,7 +73,12 @@ def ospf(rng):
         _draw_costs(rng, [end.ospf for end in sketch.ospf(sketch.link(*edge), area=area)])
     names = list(sketch.network.devices)
     sketch.add("sw", "huawei-s")
-    _draw_costs(rng, [end.ospf for end in sketch.ospf(sketch.lan("sw", " ".join(rng.sample(backbone, 3))))])
+    shared = [end.ospf for end in sketch.ospf(sketch.lan("sw", " ".join(rng.sample(backbone, 3))))]
+    _draw_costs(rng, shared)
+    cheapest = min(port.cost for port in shared)
+    for port in shared:
+        # FRR drops a way to its own network through another router, even if it costs as much as its own port.
+        port.cost += 5 * (port.cost > cheapest) + (port.cost > cheapest + 10)
     for number, name in enumerate(rng.sample(names, 3)):
         sketch[name].static_routes = [StaticRoute(_outside(number)), StaticRoute(_outside(9), preference=5)]
         sketch[name].ospf[0].redistribute = [Redistribution("static")]
