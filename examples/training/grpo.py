@@ -13,6 +13,7 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("model", help="a name or a folder; TRL must know its chat template, as with Qwen")
 parser.add_argument("--tasks", default="ip", help="ip or ran for an endless stream, or the path of a suite")
 parser.add_argument("--steps", type=int, default=1000)
+parser.add_argument("--max-tokens", type=int, default=32768, help="for one episode, tool output included")
 parser.add_argument("--out", default="build/grpo")
 arguments = parser.parse_args()
 
@@ -32,7 +33,7 @@ trainer = GRPOTrainer(
         max_steps=arguments.steps,
         num_generations=8,
         per_device_train_batch_size=8,
-        max_completion_length=8192,  # tool output counts too
+        max_completion_length=arguments.max_tokens,
         logging_steps=1,
         use_cpu=not torch.accelerator.is_available(),
         bf16=torch.accelerator.is_available(),

@@ -2,46 +2,51 @@
 
 import hashlib
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import count
 from typing import Any
 
 from nocbench.core.episode import Episode, EpisodeOptions
-from nocbench.core.errors import InputError
 from nocbench.core.suite import Suite
-from nocbench.suites.load import SPLITS, generate
+from nocbench.suites.load import generate
 
 
 class TaskStream:
     """Task N depends only on the name, the seed, the split, the difficulty and N.
 
-    The generators keep the splits apart: they share no network or blueprint, and `train` shares none with a
-    built-in suite.
+    The difficulty is any option of `nocbench.generate`. The generators keep the splits apart: they share no
+    network or blueprint with each other or with a built-in suite.
     """
 
-    def __init__(self, name: str, *, seed: int, split: str = "train", **difficulty: Any) -> None:
-        if split not in SPLITS:
-            raise InputError(f"there is no split {split!r}", cure=f"Choose from: {', '.join(SPLITS)}.")
-        self.name, self.seed, self.split, self.difficulty = name, seed, split, difficulty
+    def __init__(
+        self, name: str, *, seed: int, split: str = "train", lang: str | None = None, **difficulty: Any
+    ) -> None:
+        self.name, self.seed, self.split, self.lang, self.difficulty = name, seed, split, lang, difficulty
+        self._latest: tuple[int, Suite] | None = None  # a trainer starts each task several times in a row
+        self.suite(0)  # so that a wrong setting shows here, and not in the middle of training
+
+    def suite(self, index: int) -> Suite:
+        """Task `index` as a suite of its own."""
+        latest = self._latest
+        if latest is None or latest[0] != index:
+            seed = self._draw("task", index)
+            made = generate(self.name, seed=seed, count=1, split=self.split, **self.difficulty)
+            latest = self._latest = index, made.select(lang=self.lang)
+        return latest[1]
 
     def start(self, index: int, *, options: EpisodeOptions | None = None) -> Episode:
-        digest = hashlib.sha256(f"{self.seed}:{index}".encode()).digest()
-        settings = tuple(
-            (key, tuple(value) if isinstance(value, list) else value)
-            for key, value in self.difficulty.items()
-        )
-        suite = _generated(self.name, int.from_bytes(digest[:6]), self.split, settings)
-        versions = [task for task in suite.tasks if not task.twin_of]  # one for each language
-        task = versions[int.from_bytes(digest[6:]) % len(versions)]
+        suite = self.suite(index)
+        versions = [task for task in suite.tasks if not task.twin_of] or suite.tasks  # one for each language
+        task = versions[self._draw("language", index) % len(versions)]
         return suite.start(task.id, task.lang, options=options)
+
+    def _draw(self, purpose: str, index: int) -> int:
+        return int.from_bytes(hashlib.sha256(f"{purpose}:{self.seed}:{index}".encode()).digest()[:6])
 
     def __iter__(self) -> Iterator[Episode]:
         return map(self.start, count())
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_latest": None}
+
     def __repr__(self) -> str:
         return f"<TaskStream {self.name}, seed {self.seed}, {self.split}>"
-
-
-@lru_cache(maxsize=64)  # a trainer starts each task several times in a row
-def _generated(name: str, seed: int, split: str, difficulty: tuple[tuple[str, Any], ...]) -> Suite:
-    return generate(name, seed=seed, count=1, split=split, **dict(difficulty))

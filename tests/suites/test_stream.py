@@ -1,0 +1,61 @@
+import pickle
+from itertools import islice
+
+import pytest
+
+import nocbench
+from nocbench.core.errors import InputError
+
+
+def prompts(stream, count):
+    return [episode.prompt for episode in islice(stream, count)]
+
+
+def test_a_task_depends_on_its_seed_and_index_alone():
+    stream = nocbench.TaskStream("ran", seed=1)
+    first = prompts(stream, 6)
+    assert len(set(first)) == 6
+    assert [stream.start(index).prompt for index in (4, 4, 1)] == [first[4], first[4], first[1]]
+    assert prompts(pickle.loads(pickle.dumps(stream)), 6) == first
+    assert not set(first) & set(prompts(nocbench.TaskStream("ran", seed=2), 6))
+    assert stream.start(10**15).prompt not in first
+
+
+def test_the_language_is_drawn_or_chosen():
+    def languages(**options):
+        return {episode.task.lang for episode in islice(nocbench.TaskStream("ran", seed=1, **options), 12)}
+
+    assert (languages(), languages(lang="ar")) == ({"en", "ar"}, {"ar"})
+
+
+def test_training_meets_no_blueprint_of_a_test():
+    def blueprints(split):
+        return {episode.task.group for episode in islice(nocbench.TaskStream("ran", seed=1, split=split), 25)}
+
+    frozen = {task.group for task in nocbench.load_suite("ran").tasks}
+    assert blueprints("train").isdisjoint(blueprints("test") | frozen)
+
+
+def test_the_difficulty_reaches_the_generator_and_one_seed_gives_each_split_its_own_network():
+    settings = {"design": ["enterprise"], "label": "shutdown", "causes": 1, "reviewed": False}
+    train, test = (nocbench.TaskStream("ip", seed=1, split=split, **settings) for split in ("train", "test"))
+    assert train.start(0).task.group != test.start(0).task.group
+    for episode in islice(train, 2):
+        [fault] = episode.task.truth["standard_answer"]["faults"]
+        assert (fault["root_cause"], episode.task.group.partition("-")[0]) == ("shutdown", "enterprise")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "words"),
+    [
+        ("radio", {}, "no generator"),
+        ("ran", {"split": "dev"}, "no split"),
+        ("ran", {"lang": "fr"}, "Choose from: ar, en"),
+        ("ran", {"causes": 2}, "no option 'causes'"),
+        ("ip", {"cause": 2}, "no option 'cause'"),
+        ("ip", {"causes": 99}, "Give 1 to"),
+    ],
+)
+def test_a_wrong_setting_is_refused_at_once(name, options, words):
+    with pytest.raises(InputError, match=words):
+        nocbench.TaskStream(name, seed=1, **options)
