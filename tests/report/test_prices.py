@@ -10,7 +10,9 @@ def prices_in(tmp_path, text):
 
 
 def test_an_agents_own_row_comes_before_its_models(tmp_path):
-    prices = prices_in(tmp_path, "Model;Input;Output;Cached\norg/M;$2,50;10 €;\ncodex/org/m;1;2;0,125\n")
+    prices = prices_in(
+        tmp_path, "Model;Input;Output;Cached\norg/M;$2,50;10 €;\ncodex/org/m;1;2.0E+00;0,125\n"
+    )
     assert price_for("hermes/org/m", prices) == Price(2.5, 10, 2.5)
     assert price_for("codex/org/M", prices) == Price(1, 2, 0.125)
     assert price_for("openai/other", prices) is None

@@ -1,3 +1,4 @@
+import nocbench
 from nocbench.core.transcript import Call
 from nocbench.ran.tasks import tasks_of
 from tests.support.stored_runs import report, store, table_in
@@ -59,3 +60,18 @@ def test_telcoagents_views_by_a_worked_case(tmp_path):
     ]
     by_blueprint = table_in(site, "ran-1-reliability-by-blueprint-gpc-0-english")
     assert [list(row.values()) for row in by_blueprint] == [["a", "0.5", "1.0"]]
+
+
+def test_one_reference_serves_runs_in_different_languages(tmp_path):
+    suite = nocbench.generate("ran", seed=1, count=2)
+    suite.save(tmp_path / "suite.json")
+    runs = [
+        nocbench.run(suite.select(lang=lang), "baseline/silent", out=tmp_path / str(lang)).folder
+        for lang in ("en", None)
+    ]
+    site = report(tmp_path / "site", *runs, "--suite", tmp_path / "suite.json")
+    rows = table_in(site, "ran-leaderboard-english")
+    assert [(row["Agent"], row["Resolved"]) for row in rows if "silent" not in row["Agent"]] == [
+        ("reference", "1.0"),
+        ("baseline/guess", "0.0"),
+    ]

@@ -159,6 +159,10 @@ class Kind(ABC):
         """The headline, or for a suite that cannot have it, the first own metric that has a value."""
         return next((name for name in (self.headline, *self.metrics) if metrics.get(name) is not None), None)
 
+    def for_scale(self, task: Task) -> tuple[str, ...]:
+        """The agents that a report runs on such tasks, to show what the scores can range over."""
+        return "reference", "baseline/guess"
+
     def advice(self, options: ScoreOptions) -> Sequence[str]:
         """Notes to print under the scores, such as how to add a metric that was not computed."""
         return ()

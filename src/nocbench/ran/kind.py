@@ -54,7 +54,7 @@ class RadioKind(Kind):
     def facets(self, task: Task) -> Mapping[str, tuple[str, ...]]:
         return {
             "intent": (truth_of(task)["intent"],),
-            "category": (task.category,),
+            "category": (INTENTS[truth_of(task)["intent"]].category,),
             "blueprint": (task.group,),
         }
 
@@ -72,6 +72,10 @@ class RadioKind(Kind):
             embed_ahead(((task, parse_answer(done.answer)) for task, done in episodes), options.encoder)
         elif options.encoder:
             load_encoder(options.encoder).check()
+
+    def for_scale(self, task: Task) -> tuple[str, ...]:
+        """The reference reads simulated cells, which the release's samples do not have."""
+        return ("baseline/guess",) if truth_of(task)["resolution"] is None else super().for_scale(task)
 
     def advice(self, options: ScoreOptions) -> list[str]:
         if not options.encoder:

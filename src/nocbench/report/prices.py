@@ -15,7 +15,7 @@ _COLUMNS = {
     "output": ("output",),
     "cached": ("cached", "cached input"),
 }
-_AMOUNT = re.compile(r"[$€£¥]?\s*(\d+(?:[.,]\d*)?|[.,]\d+)\s*[$€£¥]?")
+_AMOUNT = re.compile(r"[$€£¥]?\s*((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?)\s*[$€£¥]?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -41,6 +41,8 @@ def read_prices(path: Path) -> dict[str, Price]:
             raise InputError(problem, file=path, place=f"line {row.line}", cure="Give each model one row.")
         cached = "cached" if row.cells.get("cached", "").strip() else "input"
         prices[model.casefold()] = Price(*(_amount(row, name, path) for name in ("input", "output", cached)))
+    if not prices:
+        raise InputError("there is no price in the file", file=path, cure="Add a row for each model.")
     return prices
 
 

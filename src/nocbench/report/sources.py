@@ -15,8 +15,6 @@ from nocbench.runs.store import Run
 from nocbench.suites.kinds import kind_named
 from nocbench.suites.load import NAMED, load_suite
 
-FOR_SCALE = ("reference", "baseline/guess")
-
 
 def source_of(run: Run, encoder: str | None) -> Source:
     settings, episode = run.settings, run.settings.episode
@@ -73,17 +71,9 @@ def for_scale(
 ) -> list[Source]:
     """Runs the reference and a baseline wherever the suite is at hand and the user gave no run of them."""
     added: list[Source] = []
-    for source in sources:
-        keys = {task.key for task in source.tasks}
-        given = {
-            other.agent
-            for other in (*sources, *added)
-            if other.setting == source.setting and keys == {task.key for task in other.tasks}
-        }
-        kinds = [kind_named(name) for name in task_ids_by_kind(source.tasks)]
-        wanted = [
-            name for name in FOR_SCALE if name not in given and all(name in kind.agents() for kind in kinds)
-        ]
+    for source in sorted(sources, key=lambda each: -len(each.tasks)):
+        given = {other.agent for other in (*sources, *added) if other.for_scale and _covers(other, source)}
+        wanted = [name for name in _yardsticks(source) if name not in given]
         for name in (*suites, *[source.suite.name] * (source.suite.name in NAMED)) if wanted else ():
             if (suite := _same_suite(name, source)) is None:
                 continue
@@ -98,6 +88,22 @@ def for_scale(
                 added.append(source_of(run_agent(part, agent, out=out), encoder))
             break
     return added
+
+
+def _yardsticks(source: Source) -> list[str]:
+    """Those that every kind of task in the source has."""
+    kinds = [(kind_named(name), task) for name, task in {task.kind: task for task in source.tasks}.items()]
+    offered = [[name for name in kind.for_scale(task) if name in kind.agents()] for kind, task in kinds]
+    return [name for name in offered[0] if all(name in names for names in offered)]
+
+
+def _covers(other: Source, source: Source) -> bool:
+    """Whether `other` stands on every board of `source`, in each of its languages."""
+    return (
+        other.setting == source.setting
+        and task_ids_by_kind(source.tasks).items() <= task_ids_by_kind(other.tasks).items()
+        and {task.lang for task in source.tasks} <= {task.lang for task in other.tasks}
+    )
 
 
 def _same_suite(name: str, source: Source) -> Suite | None:

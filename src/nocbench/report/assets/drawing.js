@@ -12,7 +12,12 @@ function placed(network) {
     const distinct = new Map(network.links.map((ends) => [JSON.stringify([...ends].sort()), ends]));
     const links = [...distinct.values()].map((ends) => ends.map((name) => index.get(name)));
     const width = Math.ceil(16 + LETTER * Math.max(10, ...network.nodes.map(([name]) => plain(name).length)));
-    const centres = layOut(network.nodes.map(([, , site]) => site), links, width, BOX_HEIGHT);
+    const centres = layOut(
+      network.nodes.map(([, , site]) => site),
+      links,
+      width,
+      BOX_HEIGHT,
+    );
     layouts.set(key, { index, links, width, centres });
   }
   return layouts.get(key);
@@ -25,8 +30,12 @@ function arrow(from, to, width, shift, name) {
   const [ux, uy] = [dx / length, dy / length];
   const [ox, oy] = [-uy * shift, ux * shift];
   const clear = (sign) =>
-    Math.min((width / 2 + 2 - sign * Math.sign(ux) * ox) / Math.abs(ux), (BOX_HEIGHT / 2 + 2 - sign * Math.sign(uy) * oy) / Math.abs(uy));
-  const at = (along, aside = 0) => `${from[0] + ox + ux * along - uy * aside},${from[1] + oy + uy * along + ux * aside}`;
+    Math.min(
+      (width / 2 + 2 - sign * Math.sign(ux) * ox) / Math.abs(ux),
+      (BOX_HEIGHT / 2 + 2 - sign * Math.sign(uy) * oy) / Math.abs(uy),
+    );
+  const at = (along, aside = 0) =>
+    `${from[0] + ox + ux * along - uy * aside},${from[1] + oy + uy * along + ux * aside}`;
   const tip = length - clear(-1);
   return svg(
     "g",
@@ -39,15 +48,33 @@ function arrow(from, to, width, shift, name) {
 function drawNetwork(network, marks) {
   const { index, links, width, centres } = placed(network);
   const box = (grow, name) =>
-    svg("rect", { class: name, x: -width / 2 - grow, y: -BOX_HEIGHT / 2 - grow, width: width + 2 * grow, height: BOX_HEIGHT + 2 * grow, rx: 6 + grow });
+    svg("rect", {
+      class: name,
+      x: -width / 2 - grow,
+      y: -BOX_HEIGHT / 2 - grow,
+      width: width + 2 * grow,
+      height: BOX_HEIGHT + 2 * grow,
+      rx: 6 + grow,
+    });
   const devices = network.nodes.map(([name, role, site], at) => {
-    const [isTrue, answered, visited] = [marks.true_nodes, marks.answered_nodes, marks.visited].map((each) => each.includes(name));
+    const [isTrue, answered, visited] = [marks.true_nodes, marks.answered_nodes, marks.visited].map((each) =>
+      each.includes(name),
+    );
     const about = [role.replaceAll("_", " "), site].filter(Boolean).join(" · ");
     const most = Math.floor((width - 8) / 5);
     return svg(
       "g",
-      { class: `device${visited ? " visited" : ""}${isTrue ? " true" : ""}`, transform: `translate(${centres[at]})` },
-      svg("title", {}, [name, about, isTrue && "in the truth", answered && "in the answer", visited && "visited"].filter(Boolean).join("\n")),
+      {
+        class: `device${visited ? " visited" : ""}${isTrue ? " true" : ""}`,
+        transform: `translate(${centres[at]})`,
+      },
+      svg(
+        "title",
+        {},
+        [name, about, isTrue && "in the truth", answered && "in the answer", visited && "visited"]
+          .filter(Boolean)
+          .join("\n"),
+      ),
       box(0, "box"),
       answered && box(4.5, "ring"),
       svg("text", { y: about ? -1 : 4 }, name),
@@ -55,7 +82,9 @@ function drawNetwork(network, marks) {
     );
   });
   const arrows = (edges, shift, name) =>
-    edges.filter(([a, b]) => a !== b).map(([a, b]) => arrow(centres[index.get(a)], centres[index.get(b)], width, shift, name));
+    edges
+      .filter(([a, b]) => a !== b)
+      .map(([a, b]) => arrow(centres[index.get(a)], centres[index.get(b)], width, shift, name));
   const [left, top] = [0, 1].map((axis) => Math.min(...centres.map((centre) => centre[axis])));
   const [right, bottom] = [0, 1].map((axis) => Math.max(...centres.map((centre) => centre[axis])));
   const [across, down] = [right - left + width + 16, bottom - top + BOX_HEIGHT + 16];
@@ -75,11 +104,21 @@ function drawNetwork(network, marks) {
   );
   const hasPaths = marks.true_edges.length + marks.answered_edges.length > 0;
   const keys = hasPaths
-    ? [["true line", "True path"], ["answered line", "Answered path"]]
-    : [["true", "True fault"], ["answered", "Answered"]];
+    ? [
+        ["true line", "True path"],
+        ["answered line", "Answered path"],
+      ]
+    : [
+        ["true", "True fault"],
+        ["answered", "Answered"],
+      ];
   const legend = [...keys, ["visited", `Visited (${marks.visited.length})`], ["", "Not visited"]];
   return {
-    legend: html("div", { class: "legend" }, legend.map(([name, text]) => html("span", {}, html("i", { class: name }), text))),
+    legend: html(
+      "div",
+      { class: "legend" },
+      legend.map(([name, text]) => html("span", {}, html("i", { class: name }), text)),
+    ),
     picture: html("div", { class: "scroll", tabindex: 0 }, picture),
   };
 }

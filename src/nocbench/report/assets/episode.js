@@ -7,26 +7,56 @@ const remark = (text) => html("p", { class: "note" }, text);
 const badge = (outcome) => html("span", { class: `badge ${outcome.replace(" ", "-")}` }, outcome);
 
 function checklist(items) {
-  const mark = (good) => html("b", { class: good ? "good" : "bad", role: "img", "aria-label": good ? "yes" : "no" }, good ? "✓" : "✗");
-  return html("ul", { class: "checks" }, items.map(([text, good]) => html("li", {}, good !== undefined && mark(good), prose(text))));
+  const mark = (good) =>
+    html(
+      "b",
+      { class: good ? "good" : "bad", role: "img", "aria-label": good ? "yes" : "no" },
+      good ? "✓" : "✗",
+    );
+  return html(
+    "ul",
+    { class: "checks" },
+    items.map(([text, good]) => html("li", {}, good !== undefined && mark(good), prose(text))),
+  );
 }
 
 function extraSection({ title, text, style }) {
-  if (style === "list") return card(title, null, checklist(text.split("\n").filter(Boolean).map((line) => [line])));
-  const change = (line) => (/^(@@|---|\+\+\+)/.test(line) ? "place" : { "+": "added", "-": "removed" }[line[0]]);
-  const lines = style === "diff" ? text.split("\n").map((line) => html("span", { class: change(line) }, line + "\n")) : text;
+  if (style === "list")
+    return card(
+      title,
+      null,
+      checklist(
+        text
+          .split("\n")
+          .filter(Boolean)
+          .map((line) => [line]),
+      ),
+    );
+  const change = (line) =>
+    /^(@@|---|\+\+\+)/.test(line) ? "place" : { "+": "added", "-": "removed" }[line[0]];
+  const lines =
+    style === "diff"
+      ? text.split("\n").map((line) => html("span", { class: change(line) }, line + "\n"))
+      : text;
   return card(title, null, html("pre", { class: style }, lines));
 }
 
 function stepItem(step) {
   if (step.tool === undefined) {
-    const reasoning = step.reasoning && html("details", {}, html("summary", {}, "Reasoning"), prose(step.reasoning));
+    const reasoning =
+      step.reasoning && html("details", {}, html("summary", {}, "Reasoning"), prose(step.reasoning));
     return html("li", { class: "said" }, reasoning, step.said && prose(step.said));
   }
-  const given = step.arguments.map(([name, value]) => html("span", {}, html("i", {}, `${name} `), directed("bdi", value)));
+  const given = step.arguments.map(([name, value]) =>
+    html("span", {}, html("i", {}, `${name} `), directed("bdi", value)),
+  );
   const flags = step.flags.map((flag) => html("span", { class: "flag" }, flag));
   const summary = html("summary", {}, html("b", {}, step.tool), given, flags);
-  return html("li", { class: "call" }, html("details", {}, summary, step.output ? html("pre", {}, step.output) : remark("No output is stored.")));
+  return html(
+    "li",
+    { class: "call" },
+    html("details", {}, summary, step.output ? html("pre", {}, step.output) : remark("No output is stored.")),
+  );
 }
 
 function callsCard(steps) {
@@ -39,7 +69,11 @@ function callsCard(steps) {
     for (const each of list.querySelectorAll(".call details")) each.open = open;
     toggle.textContent = `${open ? "Hide" : "Show"} every output`;
   };
-  return card(`Calls (${count})`, count > 0 && toggle, steps.length ? list : remark("The agent called no tool."));
+  return card(
+    `Calls (${count})`,
+    count > 0 && toggle,
+    steps.length ? list : remark("The agent called no tool."),
+  );
 }
 
 function answerCard(record, outcome) {
@@ -54,15 +88,27 @@ function answerCard(record, outcome) {
   };
   const side = (title, lines, others, none) => {
     const shown = lines.map((line) => (separator ? parted(line, others) : prose(line)));
-    return html("div", { class: title.toLowerCase() }, html("h3", {}, title), lines.length ? shown : remark(none));
+    return html(
+      "div",
+      { class: title.toLowerCase() },
+      html("h3", {}, title),
+      lines.length ? shown : remark(none),
+    );
   };
-  const sides = [side("Answer", record.answer, record.truth, "None that could be read."), side("Truth", record.truth, record.answer, "None.")];
+  const sides = [
+    side("Answer", record.answer, record.truth, "None that could be read."),
+    side("Truth", record.truth, record.answer, "None."),
+  ];
   return card("Answer against the truth", null, html("div", { class: "sides" }, sides));
 }
 
 function evidenceCard(evidence) {
   const met = evidence.filter(([, good]) => good).length;
-  return card("Golden evidence", html("span", { class: "source" }, `${met} of ${evidence.length} met`), checklist(evidence));
+  return card(
+    "Golden evidence",
+    html("span", { class: "source" }, `${met} of ${evidence.length} met`),
+    checklist(evidence),
+  );
 }
 
 function networkCard(marks, shared) {
@@ -72,21 +118,53 @@ function networkCard(marks, shared) {
 
 // `row` is the episode's row of the index, and `shared` what its chunk holds once.
 function episodeView(row, failure, record, shared) {
-  const facts = [row.agent, row.kind, `suite ${row.suite}`, row.repeat > 0 && `repeat ${row.repeat + 1}`, record.twinOf && `twin of ${record.twinOf}`];
+  const facts = [
+    row.agent,
+    row.kind,
+    `suite ${row.suite}`,
+    row.repeat > 0 && `repeat ${row.repeat + 1}`,
+    record.twinOf && `twin of ${record.twinOf}`,
+  ];
   const briefing = shared[record.briefing];
-  const fold = (title, text) => text && html("details", { class: "fold" }, html("summary", {}, title), prose(text));
+  const fold = (title, text) =>
+    text && html("details", { class: "fold" }, html("summary", {}, title), prose(text));
   return [
-    html("div", { class: "heading" }, html("h1", {}, `Task ${row.task}`), badge(row.outcome), failure && html("span", { class: "flag" }, failure)),
+    html(
+      "div",
+      { class: "heading" },
+      html("h1", {}, `Task ${row.task}`),
+      badge(row.outcome),
+      failure && html("span", { class: "flag" }, failure),
+    ),
     remark(facts.filter(Boolean).map((fact, at) => [at > 0 && " · ", html("bdi", {}, fact)])),
     record.reason && html("p", { class: "notice" }, record.reason),
-    html("dl", { class: "metrics" }, record.metrics.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))),
-    html("div", { class: "pair" }, card("Ticket", null, prose(record.ticket), fold("The rest of the question", briefing)), record.truth && answerCard(record, row.outcome)),
+    html(
+      "dl",
+      { class: "metrics" },
+      record.metrics.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))),
+    ),
+    html(
+      "div",
+      { class: "pair" },
+      card("Ticket", null, prose(record.ticket), fold("The rest of the question", briefing)),
+      record.truth && answerCard(record, row.outcome),
+    ),
     record.drawing && networkCard(record.drawing, shared),
     html(
       "div",
       { class: "pair uneven" },
-      html("div", {}, callsCard(record.steps), record.message && card("Final message", null, prose(record.message))),
-      html("div", {}, record.evidence?.length > 0 && evidenceCard(record.evidence), record.sections?.map(extraSection)),
+      html(
+        "div",
+        {},
+        callsCard(record.steps),
+        record.message && card("Final message", null, prose(record.message)),
+      ),
+      html(
+        "div",
+        {},
+        record.evidence?.length > 0 && evidenceCard(record.evidence),
+        record.sections?.map(extraSection),
+      ),
     ),
   ];
 }

@@ -18,7 +18,14 @@ const nocbench = {
     });
     failures = new Map(about.failures);
     facetNames = about.filters.map(([name]) => name);
-    const fixed = { agent: "Agent", suite: "Suite", kind: "Kind", lang: "Language", outcome: "Outcome", failure: "Failure mode" };
+    const fixed = {
+      agent: "Agent",
+      suite: "Suite",
+      kind: "Kind",
+      lang: "Language",
+      outcome: "Outcome",
+      failure: "Failure mode",
+    };
     filters = [...Object.entries(fixed), ...about.filters, ["twin", "Twin"]];
     buildFilters();
     addEventListener("hashchange", show);
@@ -34,7 +41,8 @@ const valuesOf = (row, name) =>
 
 function address(changes) {
   const next = state();
-  for (const [name, value] of Object.entries(changes)) value === "" ? next.delete(name) : next.set(name, value);
+  for (const [name, value] of Object.entries(changes))
+    value === "" ? next.delete(name) : next.set(name, value);
   return `#${next}`;
 }
 
@@ -42,7 +50,9 @@ function buildFilters() {
   const menus = filters.map(([name, title]) => {
     const values = [...new Set(rows.flatMap((row) => valuesOf(row, name)))];
     const options = values.filter(Boolean).sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-    const items = options.map((value) => html("option", { value }, name === "failure" ? failureText(value) : value));
+    const items = options.map((value) =>
+      html("option", { value }, name === "failure" ? failureText(value) : value),
+    );
     const menu = html("select", { name }, html("option", { value: "" }, "All"), items);
     menu.onchange = () => (location.hash = address({ [name]: menu.value, page: "" }));
     return values.length > 1 && html("label", {}, title, menu);
@@ -56,17 +66,27 @@ function matching(chosen) {
   const active = filters.filter(([name]) => chosen.get(name));
   const task = (chosen.get("task") || "").trim().toLowerCase();
   return rows.filter(
-    (row) => row.task.toLowerCase().includes(task) && active.every(([name]) => valuesOf(row, name).includes(chosen.get(name))),
+    (row) =>
+      row.task.toLowerCase().includes(task) &&
+      active.every(([name]) => valuesOf(row, name).includes(chosen.get(name))),
   );
 }
 
 function stepper(text, earlier, later) {
-  const link = (title, changes) => (changes ? html("a", { href: address(changes) }, title) : html("span", { class: "off" }, title));
-  return html("span", { class: "stepper" }, link("← Previous", earlier), html("span", {}, text), link("Next →", later));
+  const link = (title, changes) =>
+    changes ? html("a", { href: address(changes) }, title) : html("span", { class: "off" }, title);
+  return html(
+    "span",
+    { class: "stepper" },
+    link("← Previous", earlier),
+    html("span", {}, text),
+    link("Next →", later),
+  );
 }
 
 function showList(found, chosen) {
-  for (const control of byId("filters").querySelectorAll("[name]")) control.value = chosen.get(control.name) || "";
+  for (const control of byId("filters").querySelectorAll("[name]"))
+    control.value = chosen.get(control.name) || "";
   const pages = Math.max(1, Math.ceil(found.length / PAGE));
   const page = Math.min(pages, Math.max(1, parseInt(chosen.get("page")) || 1));
   const varies = (name) => rows.some((row) => row[name] !== rows[0][name]);
@@ -77,15 +97,37 @@ function showList(found, chosen) {
     varies("lang") && ["Language", (row) => row.lang],
     varies("repeat") && ["Repeat", (row) => row.repeat + 1],
     varies("failure") && ["Failure mode", (row) => failureText(row.failure)],
-    ["About", (row) => [varies("kind") && row.kind, row.labels[0]?.[1].join("; ")].filter(Boolean).join(": ")],
+    [
+      "About",
+      (row) => [varies("kind") && row.kind, row.labels[0]?.[1].join("; ")].filter(Boolean).join(": "),
+    ],
   ].filter(Boolean);
   const table = byId("list").querySelector("table");
-  table.tHead.replaceChildren(html("tr", {}, columns.map(([title]) => html("th", { class: "text" }, title))));
+  table.tHead.replaceChildren(
+    html(
+      "tr",
+      {},
+      columns.map(([title]) => html("th", { class: "text" }, title)),
+    ),
+  );
   const shown = found.slice((page - 1) * PAGE, page * PAGE);
-  table.tBodies[0].replaceChildren(...shown.map((row) => html("tr", {}, columns.map(([, cell]) => html("td", { class: "text" }, cell(row))))));
+  table.tBodies[0].replaceChildren(
+    ...shown.map((row) =>
+      html(
+        "tr",
+        {},
+        columns.map(([, cell]) => html("td", { class: "text" }, cell(row))),
+      ),
+    ),
+  );
   const count = `${found.length.toLocaleString("en")} of ${rows.length.toLocaleString("en")} episodes`;
   byId("pager").replaceChildren(
-    html("span", { id: "count" }, count, found.length < rows.length && [" · ", html("a", { href: "#" }, "Clear the filters")]),
+    html(
+      "span",
+      { id: "count" },
+      count,
+      found.length < rows.length && [" · ", html("a", { href: "#" }, "Clear the filters")],
+    ),
     stepper(`Page ${page} of ${pages}`, page > 1 && { page: page - 1 }, page < pages && { page: page + 1 }),
   );
 }
@@ -96,7 +138,8 @@ function loadChunk(number) {
     waiting.promise = new Promise((resolve, reject) => Object.assign(waiting, { resolve, reject }));
     chunks.set(number, waiting);
     const script = html("script", { src: `data/${number}.js` });
-    script.onerror = () => waiting.reject(new Error(`The file data/${number}.js is missing. Copy the report's whole folder.`));
+    script.onerror = () =>
+      waiting.reject(new Error(`The file data/${number}.js is missing. Copy the report's whole folder.`));
     document.head.append(script);
   }
   return chunks.get(number).promise;

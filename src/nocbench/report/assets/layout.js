@@ -4,7 +4,7 @@
 "use strict";
 
 // Costs, where a link between neighbouring columns costs 1.
-const HIDDEN = 9;
+const HIDDEN = 20;
 const CROSSING = 1.5;
 const OTHER_SITE = 0.4;
 
@@ -52,7 +52,10 @@ function stressLayout(hops, random) {
   const [cx, cy] = [mean(([x]) => x), mean(([, y]) => y)];
   const spread = mean(([x, y]) => (x - cx) ** 2 - (y - cy) ** 2);
   const angle = Math.atan2(2 * mean(([x, y]) => (x - cx) * (y - cy)), spread) / 2;
-  return points.map(([x, y]) => [x * Math.cos(angle) + y * Math.sin(angle), y * Math.cos(angle) - x * Math.sin(angle)]);
+  return points.map(([x, y]) => [
+    x * Math.cos(angle) + y * Math.sin(angle),
+    y * Math.cos(angle) - x * Math.sin(angle),
+  ]);
 }
 
 class Grid {
@@ -66,7 +69,10 @@ class Grid {
   }
 
   centre(cell) {
-    return [((cell % this.columns) + 0.5) * this.pitchX, (Math.floor(cell / this.columns) + 0.5) * this.pitchY];
+    return [
+      ((cell % this.columns) + 0.5) * this.pitchX,
+      (Math.floor(cell / this.columns) + 0.5) * this.pitchY,
+    ];
   }
 
   put(node, cell) {
@@ -111,7 +117,8 @@ class Grid {
     const { x, y } = this;
     if ((x[node] - x[a]) * (x[node] - x[b]) > 0 || (y[node] - y[a]) * (y[node] - y[b]) > 0) return false;
     if (node === a || node === b) return false;
-    const reach = Math.abs(x[b] - x[a]) * (this.height / 2 + 3) + Math.abs(y[b] - y[a]) * (this.width / 2 + 3);
+    const reach =
+      Math.abs(x[b] - x[a]) * (this.height / 2 + 3) + Math.abs(y[b] - y[a]) * (this.width / 2 + 3);
     return Math.abs(this.side(a, b, node)) < reach;
   }
 
@@ -121,7 +128,9 @@ class Grid {
     const { x, y, starts, ends, sites, pitchX, pitchY } = this;
     let total = 0;
     for (const other of this.neighbours[node]) {
-      const length = Math.sqrt(((x[node] - x[other]) / pitchX) ** 2 + ((y[node] - y[other]) / pitchY / 1.6) ** 2);
+      const length = Math.sqrt(
+        ((x[node] - x[other]) / pitchX) ** 2 + ((y[node] - y[other]) / pitchY / 1.6) ** 2,
+      );
       total += length * Math.sqrt(length);
     }
     for (let link = 0; link < starts.length && total <= limit; link++) {
@@ -145,7 +154,8 @@ class Grid {
   anneal(steps, random) {
     const offset = (most) => Math.floor(random() * (2 * most + 1)) - most;
     const known = new Float64Array(this.cellOf.length).fill(-1); // each device's cost since the last move
-    const current = (node) => (node < 0 ? 0 : known[node] >= 0 ? known[node] : (known[node] = this.cost(node)));
+    const current = (node) =>
+      node < 0 ? 0 : known[node] >= 0 ? known[node] : (known[node] = this.cost(node));
     for (let step = 0; step < steps; step++) {
       const from = this.cellOf[Math.floor(random() * this.cellOf.length)];
       const column = (from % this.columns) + offset(2);
@@ -154,7 +164,7 @@ class Grid {
       if (column < 0 || column >= this.columns || row < 0 || row >= this.rows || to === from) continue;
       const moved = this.nodeIn[from];
       const displaced = this.nodeIn[to];
-      const warmth = 3 * 0.03 ** (step / steps);
+      const warmth = 8 * 0.015 ** (step / steps);
       let allowed = current(moved) + current(displaced) - warmth * Math.log(random());
       this.swap(from, to);
       allowed -= this.cost(moved, allowed);
@@ -172,13 +182,16 @@ function layOut(sites, links, width, height) {
     neighbours[b].push(a);
   }
   const [pitchX, pitchY] = [width + 30, height + 26];
-  const columns = Math.min(sites.length, Math.max(4, Math.floor(1260 / pitchX), Math.ceil(Math.sqrt(sites.length / 2))));
+  const columns = Math.min(
+    sites.length,
+    Math.max(4, Math.floor(1260 / pitchX), Math.ceil(Math.sqrt(sites.length / 2))),
+  );
   const rows = Math.max(3, Math.ceil((2.1 * sites.length) / columns));
   const grid = new Grid(links, neighbours, sites, { columns, rows, pitchX, pitchY, width, height });
   const random = seededRandom();
   grid.snap(stressLayout(hopCounts(neighbours), random));
   // A step looks at every link, so a large network gets fewer steps and the wait stays the same.
-  const stepsForEach = Math.min(800, 6e6 / (links.length * (links.length + sites.length) + 1));
+  const stepsForEach = Math.min(1600, 1.6e7 / (links.length * (links.length + sites.length) + 1));
   grid.anneal(stepsForEach * sites.length, random);
   return sites.map((_, node) => [grid.x[node], grid.y[node]]);
 }

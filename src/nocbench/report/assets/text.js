@@ -4,7 +4,8 @@
 const CONTROL = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const ARABIC_WORD = /\p{Script=Arabic}+/gu;
 // A stretch with no Arabic letter that starts and ends with a Latin letter or a figure, with its sign and unit.
-const LEFT_TO_RIGHT = /((?:(?<![\p{L}\p{N}\u0640])[-+−<\/]+)?[A-Za-z0-9](?:[A-Za-z0-9_\-.:;\/=+@#%°>]*[A-Za-z0-9%°>])?(?: [-+−]?[A-Za-z0-9](?:[A-Za-z0-9_\-.:;\/=+@#%°>]*[A-Za-z0-9%°>])?)*)/u;
+const LEFT_TO_RIGHT =
+  /((?:(?<![\p{L}\p{N}\u0640])[-+−<\/]+)?[A-Za-z0-9](?:[A-Za-z0-9_\-.:;\/=+@#%°>]*[A-Za-z0-9%°>])?(?: [-+−]?[A-Za-z0-9](?:[A-Za-z0-9_\-.:;\/=+@#%°>]*[A-Za-z0-9%°>])?)*)/u;
 // A name such as DC1-LEAF-02, which should not be broken at its hyphens.
 const HYPHENATED = /\b(\w{1,12}(?:-\w{1,12}){1,2})/;
 
@@ -36,10 +37,17 @@ function isArabic(line) {
 // Text in its own direction. In Arabic, identifiers, figures and units are kept left to right.
 function directed(tag, text) {
   const arabic = isArabic(text);
-  const kept = (part) => html(arabic ? "bdi" : "span", { dir: arabic && "ltr", class: part.length < 32 && "whole" }, part);
-  const parts = text.split(arabic ? LEFT_TO_RIGHT : HYPHENATED).map((part, at) => (at % 2 ? kept(part) : part));
+  const kept = (part) =>
+    html(arabic ? "bdi" : "span", { dir: arabic && "ltr", class: part.length < 32 && "whole" }, part);
+  const parts = text
+    .split(arabic ? LEFT_TO_RIGHT : HYPHENATED)
+    .map((part, at) => (at % 2 ? kept(part) : part));
   return html(tag, arabic ? { dir: "rtl", lang: "ar" } : { dir: "ltr" }, parts);
 }
 
 const prose = (text) =>
-  html("div", { class: "prose" }, text.split("\n").map((line) => (line ? directed("div", line) : html("br"))));
+  html(
+    "div",
+    { class: "prose" },
+    text.split("\n").map((line) => (line ? directed("div", line) : html("br"))),
+  );
