@@ -12,7 +12,7 @@ from nocbench.ip.forwarding.live import Live
 from nocbench.ip.importing.secrets import redact
 from nocbench.ip.importing.whole import import_network
 from nocbench.ip.model.network_file import load_network, network_to_yaml
-from tests.support.configuration import live_of, routing_tables
+from tests.support.configuration import faults_on, live_of, routing_tables
 from tests.support.saved_network import terminal_log, write_folders
 
 
@@ -249,3 +249,15 @@ def test_refusals(saved, tmp_path):
 )
 def test_a_listed_line_has_no_secret(line):
     assert "SECRET" not in redact(line) and redact(line).startswith(line.split()[0])
+
+
+@pytest.mark.slow
+def test_a_faulty_network_comes_back_with_its_fault(tmp_path):
+    faults = faults_on("huawei", (("enterprise", 7), ("fabric", 0), ("metro", 0)))
+    chosen = {(each[2].label, each[2].variant == "authentication"): each for each in faults}
+    assert len(chosen) > 20
+    for at, (healthy, _, fault) in enumerate(chosen.values()):
+        original = Live(fault.apply(healthy.network))
+        network, report = import_network(write_folders(original, tmp_path / str(at)))
+        assert report.ignored == [], fault
+        assert routes(Live(network)) == routes(original), fault
