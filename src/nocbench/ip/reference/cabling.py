@@ -1,0 +1,129 @@
+"""The cables that should be up: those that LLDP shows, and those that are down but not spare."""
+
+import re
+from functools import cached_property
+
+from nocbench.ip.answers.labels import Label
+from nocbench.ip.reference.estate import Estate
+from nocbench.ip.reference.findings import End, Finding
+from nocbench.ip.reference.reading.settings import Port
+from nocbench.ip.reference.reading.words import Network, family, is_bundle, is_gateway, port_name
+
+_POINT_TO_POINT = 30
+
+
+class Cabling:
+    """Reads the settings of every device when it first meets a link that is down."""
+
+    def __init__(self, estate: Estate) -> None:
+        self._estate = estate
+        self._guesses: dict[End, End] = {}
+        names = "|".join(map(re.escape, sorted(estate.devices, key=len, reverse=True)))
+        self._mention = re.compile(rf"(?<![A-Za-z0-9])({names})(?![A-Za-z0-9])[ _:-]*(\S*)")
+
+    def far(self, end: End) -> End | None:
+        """Of a physical port."""
+        if self._estate[end.device].is_host:
+            return (
+                self._estate.far(end)
+                if self._estate.has_carrier(end)
+                else self._down.get(end) or self._guess(end)
+            )
+        return self._down.get(end) or self._estate.far(end) or self._down_host(end)
+
+    def wires(self, end: End) -> list[tuple[End, End]]:
+        """The cables under a port, subinterface or bundle."""
+        members = self._estate.settings(end.device).members(end.port.partition(".")[0])
+        nears = (End(end.device, name) for name in members)
+        return [(near, far) for near in nears if (far := self.far(near))]
+
+    def links(self, device: str) -> dict[str, End]:
+        """Every cable of a device."""
+        down = {near.port: far for near, far in self._down.items() if near.device == device}
+        return self._estate[device].lldp | down
+
+    def is_down(self, end: End) -> bool:
+        return end in self._down or self._estate.port(end).shutdown
+
+    def shut(self, near: End, far: End) -> list[Finding]:
+        """The ends of a cable that are shut down."""
+        ends = [end for end in (near, far) if self._estate.port(end).shutdown]
+        if not ends and near in self._down:
+            ends = [end for end in (near, far) if self._estate.settings(end.device).blind][:1]
+        return [
+            Finding(end.device, Label.SHUTDOWN, "port", end.port, found="shut down", expected="up")
+            for end in ends
+        ]
+
+    def described(self, end: End) -> End | None:
+        """What a port's description says is at its far end."""
+        for found in self._mention.finditer(self._estate.port(end).description):
+            if found[1] != end.device:
+                return End(found[1], port_name(self._estate[found[1]].vendor, found[2]))
+        return None
+
+    def _down_host(self, end: End) -> End | None:
+        return next((host for host, near in self._guesses.items() if near == end), None)
+
+    def _guess(self, host: End) -> End | None:
+        """With no description to go by, a shut port in the host's subnet, or in its gateway's VLAN."""
+        estate, own = self._estate, self._estate.port(host).address
+        ports = [(name, port) for name in estate.equipment for port in estate.settings(name).ports.values()]
+        gateways = [port for _, port in ports if own and port.subnet and own in port.subnet]
+        for name, port in ports:
+            if port.shutdown and not port.trunk and End(name, port.name) not in self._down:
+                if port in gateways or any(port.vlan == gateway.tag for gateway in gateways):
+                    return self._guesses.setdefault(host, End(name, port.name))
+        return None
+
+    @cached_property
+    def _down(self) -> dict[End, End]:
+        estate, found = self._estate, {}
+        by_subnet: dict[Network, list[End]] = {}
+        for name in estate.equipment:
+            for port in list(estate.settings(name).ports.values()):
+                near = End(name, port.name)
+                if not _is_physical(port):
+                    continue
+                if port.subnet and port.subnet.prefixlen >= _POINT_TO_POINT:
+                    by_subnet.setdefault(port.subnet, []).append(near)
+                if (far := self.described(near)) and self._is_cut(near, far):
+                    found[near], found[far] = far, near
+        for ends in by_subnet.values():
+            if len(ends) == 2 and any(estate.port(end).shutdown for end in ends):
+                found[ends[0]], found[ends[1]] = ends[1], ends[0]
+        return {near: far for near, far in found.items() if not {near, far} & estate.ticket.spare}
+
+    def _is_cut(self, near: End, far: End) -> bool:
+        estate, port = self._estate, self._estate.port(near)
+        if estate[far.device].is_host:
+            return (
+                port.shutdown
+                and far.port in estate.settings(far.device).ports
+                and not estate.has_carrier(far)
+            )
+        if not family(far.port):
+            return False
+        if not estate.settings(far.device).blind:
+            # A port that was retired keeps its description, but the far end does not answer to it.
+            return (
+                port.shutdown
+                and far.port in estate.settings(far.device).ports
+                and self.described(far) == near
+            )
+        if port.shutdown:
+            return self._in_use(near)
+        if near.port in estate[near.device].lldp:
+            return False
+        state = estate[near.device].port_states.get(near.port)
+        return state is not None and not state.up
+
+    def _in_use(self, end: End) -> bool:
+        port, ports = self._estate.port(end), self._estate.settings(end.device).ports.values()
+        divided = any(other.parent == port.name and other is not port for other in ports)
+        wired = any(wire.circuit == port.name for wire in self._estate.settings(end.device).wires)
+        return bool(port.address or port.trunk or port.bundle or port.vlan != 1 or divided or wired)
+
+
+def _is_physical(port: Port) -> bool:
+    return not ("." in port.name or port.is_loopback or is_gateway(port.name) or is_bundle(port.name))

@@ -1,0 +1,1 @@
+"""What can be wrong along a known way: links, switches, neighbours and filters."""

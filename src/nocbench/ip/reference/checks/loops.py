@@ -1,0 +1,68 @@
+"""Loops that spanning tree leaves open."""
+
+from collections.abc import Iterator, Sequence
+
+from nocbench.ip.answers.labels import Label
+from nocbench.ip.commands.topics import Topic
+from nocbench.ip.reference.estate import Estate
+from nocbench.ip.reference.findings import End, Finding
+from nocbench.ip.reference.legs import Leg
+from nocbench.ip.reference.reading.tables import first
+
+Trunk = tuple[End, End]
+
+
+def loop_findings(estate: Estate, legs: Sequence[Leg]) -> Iterator[Finding]:
+    """A storm anywhere in a VLAN spoils all of it, so every switch that has the VLAN is looked at."""
+    seen: set[tuple[str, int]] = set()
+    crossings = (each for leg in legs for each in leg.crossings if each.vlan)
+    for name, vlan in [(end.device, each.vlan) for each in crossings for end in (each.out, each.into)]:
+        if vlan and (name, vlan) not in seen and estate[name].is_switch:
+            switches, trunks = _segment(estate, name, vlan)
+            seen.update((each, vlan) for each in switches)
+            looped = sorted(end for trunk in trunks if _is_in_a_ring(trunk, trunks) for end in trunk)
+            for end in looped:
+                yield from _unguarded(estate, end)
+
+
+def _segment(estate: Estate, start: str, vlan: int) -> tuple[list[str], set[Trunk]]:
+    switches, trunks = [start], set()
+    for name in switches:
+        for port, far in estate[name].lldp.items():
+            near = End(name, port)
+            if estate[far.device].is_switch and all(_carries(estate, end, vlan) for end in (near, far)):
+                one, other = sorted(estate.logical(end) for end in (near, far))
+                trunks.add((one, other))
+                switches += [] if far.device in switches else [far.device]
+    return switches, trunks
+
+
+def _carries(estate: Estate, end: End, vlan: int) -> bool:
+    port = estate.port(estate.logical(end))
+    if port.address or not estate.settings(end.device).hidden:
+        return not port.address and port.carries(vlan)
+    return any(entry.vlan == vlan for entries in estate[end.device].macs.values() for entry in entries)
+
+
+def _is_in_a_ring(trunk: Trunk, trunks: set[Trunk]) -> bool:
+    reached = [trunk[0].device]
+    for name in reached:
+        for pair in trunks - {trunk}:
+            names = [end.device for end in pair]
+            reached += [other for other in names if name in names and other not in reached]
+    return trunk[1].device in reached
+
+
+def _unguarded(estate: Estate, end: End) -> Iterator[Finding]:
+    device, settings = estate[end.device], estate.settings(end.device)
+    # With STP off, other vendors flood BPDUs, so that a neighbour still closes the loop.
+    if device.vendor == "huawei":
+        off = (
+            first(r"Protocol Status *:(Disabled)", device.text(Topic.STP_BRIEF))
+            if settings.hidden
+            else not settings.stp
+        )
+        if off:
+            yield Finding(end.device, Label.GLOBAL_STP, "STP", found="off", expected="on")
+    if not estate.port(end).stp:
+        yield Finding(end.device, Label.PORT_STP, "STP", end.port, found="off", expected="on")

@@ -1,0 +1,166 @@
+"""Finds the root causes: by the devices' tables as far as they lead, and from there on paper."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from nocbench.ip.answers.labels import Label, ObjectType
+from nocbench.ip.commands.topics import Topic
+from nocbench.ip.reference.cabling import Cabling
+from nocbench.ip.reference.checks.capacity import congestion_findings, mtu_findings
+from nocbench.ip.reference.checks.firewalls import firewall_findings
+from nocbench.ip.reference.checks.loops import loop_findings
+from nocbench.ip.reference.checks.nat import nat_findings, public_address
+from nocbench.ip.reference.checks.neighbors import neighbor_findings
+from nocbench.ip.reference.estate import Estate
+from nocbench.ip.reference.findings import End, Finding, Table
+from nocbench.ip.reference.legs import Packet
+from nocbench.ip.reference.plan.blueprint import Blueprint
+from nocbench.ip.reference.plan.journey import Journey, Station
+from nocbench.ip.reference.reading.words import Address
+from nocbench.ip.reference.walk import Walk
+
+
+def source_address(estate: Estate) -> Address | None:
+    ticket = estate.ticket
+    if estate[ticket.source].is_host:
+        return estate.port(estate.host_end(ticket.source)).address
+    route = estate[ticket.source].route(ticket.destination, ticket.vrf)
+    leaving = route.ways[0].interface if route else ""
+    ports = [
+        port
+        for port in estate.settings(ticket.source).ports.values()
+        if port.address and port.vrf == ticket.vrf
+    ]
+    return min(ports, key=lambda port: port.name != leaving).address if ports else None
+
+
+def find_causes(estate: Estate) -> list[Finding]:
+    ticket, note = estate.ticket, estate.console.note
+    answered = _ping(estate)
+    if answered and ticket.protocol == "icmp" and not ticket.size:
+        return []
+    source = source_address(estate)
+    walk, reached = _walk(estate, source)
+    legs, found = list(walk.legs), []
+    if walk.broken:
+        note("The tables lead no further, so the configurations must tell how the flow was meant to go.")
+        journey, source = _on_paper(estate, source)
+        legs, found = list(journey.legs), list(journey.findings)
+    found += [finding for leg in legs for finding in neighbor_findings(estate, leg)]
+    found += [*loop_findings(estate, legs), *nat_findings(estate, legs), *mtu_findings(estate, legs)]
+    found += firewall_findings(estate, legs, _still_reached(estate, walk, reached, found))
+    if not found and not answered:
+        found += congestion_findings(estate, legs)
+    return _causes(estate, found, source)
+
+
+def _ping(estate: Estate) -> bool:
+    ticket = estate.ticket
+    if not estate[ticket.source].is_host:
+        return False
+    text = estate[ticket.source].text(Topic.PING, address=str(ticket.destination))
+    loss = re.search(r"([\d.]+)% packet loss", text)
+    estate.console.note(
+        f"Ping from {ticket.source} to {ticket.destination} loses {loss[1] if loss else 100}%."
+    )
+    return loss is not None and float(loss[1]) == 0
+
+
+def _walk(estate: Estate, source: Address | None) -> tuple[Walk, set[str]]:
+    """There and back. Also gives the devices to which the tables lead the request."""
+    ticket, walk = estate.ticket, Walk(estate, careful=True)
+    if source is None:
+        walk.broken = True
+        return walk, set()
+    walk.follow(Table(ticket.source, ticket.vrf), Packet(source, ticket.destination))
+    reached, public = {leg.far.device for leg in walk.legs}, public_address(estate, walk.legs)
+    for table, packet in list(walk.ends):
+        walk.follow(table, Packet(packet.destination, public or source, reply=True))
+    for table, packet in list(walk.ends):
+        if packet.reply and packet.destination != source:
+            walk.follow(table, packet._replace(destination=source))
+    walk.broken |= not any(packet.reply and table.device == ticket.source for table, packet in walk.ends)
+    return walk, reached
+
+
+def _still_reached(estate: Estate, walk: Walk, reached: set[str], found: list[Finding]) -> set[str]:
+    """Without those that lie behind a fault which the tables do not show."""
+    if any(finding.label in (Label.GLOBAL_STP, Label.PORT_STP, Label.MAC_ADDRESS) for finding in found):
+        return set()
+    blocked = {End(each.node, each.port) for each in found if each.label is Label.ARP}
+    passed = [estate.ticket.source]
+    onward = [leg for leg in walk.legs if not leg.packet.reply and leg.origin not in blocked]
+    for name in passed:
+        for leg in onward:
+            if leg.origin.device == name and leg.far.device not in passed:
+                passed.append(leg.far.device)
+    return reached & set(passed)
+
+
+def _on_paper(estate: Estate, source: Address | None) -> tuple[Journey, Address | None]:
+    ticket, plan = estate.ticket, Blueprint(estate, Cabling(estate))
+    published = (estate.settings(name).static_nats.get(ticket.destination) for name in estate.equipment)
+    private = next((each[0] for each in published if each), ticket.destination)
+    near = next(iter(plan.gateways(private)), End(ticket.source, "")).device
+    far = next(iter(plan.owners(private)), None) or estate.host_with(private, near)
+    if far is None and ticket.destination_name:
+        far = estate.host_end(ticket.destination_name)
+    own = (
+        estate.host_end(ticket.source)
+        if estate[ticket.source].is_host
+        else next(iter(plan.owners(source)), None)
+        if source
+        else None
+    )
+    for host in (own, far):
+        if host and estate[host.device].is_host:
+            _mend_gateway(plan, host)
+    if source is None and own:
+        subnets = (estate.port(end).subnet for end in plan.bridges.interfaces_around(own))
+        source = next((subnet[subnet.num_addresses // 2] for subnet in subnets if subnet), None)
+    plan.finish()
+    journey = Journey(plan)
+    if source:
+        journey.there_and_back(Station(source, own), Station(private, far), ticket.destination)
+    return journey, source
+
+
+def _mend_gateway(plan: Blueprint, host: End) -> None:
+    """A host that no router's subnet holds, though a router is on its link."""
+    estate, port = plan.estate, plan.estate.port(host)
+    if port.address is None or port.subnet is None:
+        return
+    hops = [way.next_hop for route in estate[host.device].routes() for way in route.ways if way.next_hop]
+    holding = plan.gateways(port.address)
+    attachment = plan.cabling.far(host)
+    anycast = len({estate.port(end).address for end in holding}) == 1 and all(
+        estate.port(end).mac or estate.settings(end.device).hidden for end in holding
+    )
+    if holding and not (anycast and attachment and all(end.device != attachment.device for end in holding)):
+        return
+    for end in plan.bridges.interfaces_around(host):
+        if not estate[end.device].is_host and end not in holding and (hops or not estate.has_carrier(host)):
+            plan.slips.readdress(end, port.subnet, next(iter(hops), None))
+            return
+
+
+def _causes(estate: Estate, found: list[Finding], source: Address | None) -> list[Finding]:
+    """One for each line of the answer."""
+    causes: dict[str, Finding] = {}
+    for finding in _named(estate, found, source):
+        if finding.line not in causes:
+            causes[finding.line] = finding
+            estate.console.note(f"{finding}.")
+    return list(causes.values())
+
+
+def _named(estate: Estate, found: list[Finding], source: Address | None) -> Iterator[Finding]:
+    for finding in found:
+        kind = finding.label.object_type
+        if kind is ObjectType.SOURCE:
+            yield replace(finding, object=str(source))
+        elif kind is ObjectType.ADDRESS or not finding.port:
+            yield replace(finding, object=str(estate.ticket.destination))
+        else:
+            yield replace(finding, object=finding.port)

@@ -1,0 +1,181 @@
+"""Pieces together the settings of a device that refuses to show its configuration."""
+
+import re
+
+from nocbench.ip.commands.topics import Topic
+from nocbench.ip.reference.device import Device
+from nocbench.ip.reference.reading.outline import outline
+from nocbench.ip.reference.reading.security import read_rules
+from nocbench.ip.reference.reading.settings import BgpTable, Igp, Peer, Settings, Static, Vrf
+from nocbench.ip.reference.reading.tables import blocks, first, rows
+from nocbench.ip.reference.reading.words import (
+    ANY_IP,
+    IP,
+    Address,
+    address,
+    family,
+    is_bundle,
+    is_gateway,
+    network,
+    numbers,
+    port_name,
+)
+
+# What a device redistributes cannot be seen, so it is taken to pass on all that it has.
+_EVERYTHING = dict.fromkeys(("connected", "static", "ospf", "isis", "bgp"), "")
+_MASTER, _BACKUP = 110, 90  # either side of the default priority
+
+
+def read_ports(device: Device) -> Settings:
+    """The ports with their states, addresses and VRFs, and the static routes."""
+    settings = Settings(hidden=True)
+    settings.blind = not device.port_states
+    for name, state in device.port_states.items():
+        settings.port(name).shutdown, settings.port(name).description = state.shutdown, state.description
+    if device.is_switch or any(map(is_bundle, settings.ports)):
+        for bundle, members in device.bundles.items():
+            settings.port(bundle)
+            for name in members:
+                settings.port(name).bundle = bundle
+    _read_vrfs(device, settings)
+    for name, block in blocks(r"^(\S+) (?:is |current state)", device.text(Topic.IP_INTERFACE_DETAIL)):
+        if own := first(rf"Internet [Aa]ddress(?: is|:) ({IP}/\d+)", block):
+            port = settings.port(port_name(device.vendor, name))
+            port.address, port.subnet = address(own.partition("/")[0]), network(own)
+            port.mtu = int(first(r"(?:MTU is|Maximum Transmit Unit ?(?::|is)) (\d+)", block) or 0) or None
+    for vrf in ("", *settings.vrfs):
+        _read_table(device, vrf, settings)
+    for port in settings.ports.values():
+        if is_gateway(port.name):
+            port.tag = numbers(port.name)[0]
+    _read_nat(device, settings)
+    return settings
+
+
+def _read_vrfs(device: Device, settings: Settings) -> None:
+    if device.vendor == "h3c":
+        details = [(name, device.text(Topic.VRFS, vrf=name)) for name in device.vrf_names]
+    else:
+        details = blocks(
+            r"^(?: VPN-Instance Name and ID : |VRF )([^\s,]+)", device.text(Topic.VRFS, detail=True)
+        )
+    for name, text in details:
+        vrf = settings.vrfs[name] = Vrf()
+        for word, targets in (("Import", vrf.vpn.imports), ("Export", vrf.vpn.exports)):
+            listed = first(
+                rf"{word} VPN (?:Targets :|route-target communities\n)((?:\s+(?:RT:)?\S+:\d+)+)", text
+            )
+            targets += re.findall(r"[\d.]+:\d+", listed)
+        for word in re.split(r"[\s,]+", first(r"Interfaces ?:((?:.|\n {4})*)", text)):
+            if family(word):
+                settings.port(port_name(device.vendor, word)).vrf = name
+
+
+def _read_table(device: Device, vrf: str, settings: Settings) -> None:
+    routes = device.routes(vrf)
+    connected = [route for route in routes if route.protocol == "connected" and not route.discards]
+    for route in connected:
+        way = route.ways[0]
+        if not family(way.interface) or (route.is_local and family(way.interface) != "loopback"):
+            continue
+        own = [each.prefix[0] for each in connected if each.is_local and each.prefix[0] in route.prefix]
+        port = settings.port(way.interface)
+        port.vrf, port.subnet = vrf, route.prefix
+        port.address = (
+            way.next_hop if way.next_hop and way.next_hop in route.prefix else next(iter(own), None)
+        )
+    for route in routes:
+        if route.protocol == "static":
+            hops = [None] if route.discards else [way.next_hop for way in route.ways if way.next_hop]
+            settings.statics += [Static(vrf, route.prefix, hop) for hop in hops]
+
+
+def _read_nat(device: Device, settings: Settings) -> None:
+    if not device.takes(Topic.NAT):
+        return
+    text = device.text(Topic.NAT)
+    for row in rows(r"(?:^ +Interface: | interface |^ )([A-Z]\S+\d)(?: |$)", text):
+        settings.source_nats[port_name(device.vendor, row[1])] = ""
+    if device.vendor != "cisco":
+        pairs = rows(rf"Global IP/\w+ *: ({IP}).*\n.*: ({IP})", device.text(Topic.NAT_SERVERS))
+    else:
+        pairs = rows(
+            rf"^--- +({IP}) +({IP})", device.text(Topic.NAT_SESSIONS) if settings.source_nats else ""
+        )
+    settings.static_nats = {address(row[1]): (address(row[2]), "") for row in pairs}
+
+
+def read_protocols(device: Device, settings: Settings) -> None:
+    """The routing protocols, gateways and tunnels."""
+    for protocol, peers, process in (
+        ("ospf", Topic.OSPF_PEERS, Topic.OSPF),
+        ("isis", Topic.ISIS_PEERS, Topic.ISIS),
+    ):
+        text = device.text(peers) or (device.text(process) if device.vendor == "cisco" else "")
+        if re.search(r"\d", text):
+            settings.igps[protocol, ""] = unseen_igp(protocol)
+    _read_bgp(device, settings)
+    if any(port.subnet and port.subnet.prefixlen < 30 for port in settings.ports.values()):
+        for row in rows(rf"^.*\d.* ({IP}) *$", device.text(Topic.VRRP_BRIEF)):
+            for port in settings.ports.values():
+                if port.subnet and address(row[1]) in port.subnet:
+                    port.virtual[address(row[1])] = _MASTER if "Master" in row[0] else _BACKUP
+    if settings.asn:
+        settings.wires, settings.srv6_policies = device.wires, device.srv6_policies
+        settings.sids = end_sids(device)
+        for route in device.routes6 if settings.sids else ():
+            if route.protocol == "connected" and family(route.ways[0].interface) == "loopback":
+                settings.port(route.ways[0].interface).address6 = route.prefix[0]
+
+
+def unseen_igp(protocol: str) -> Igp:
+    return Igp(imports={**_EVERYTHING} if protocol == "ospf" else {}, originates_default=True, wide=True)
+
+
+def end_sids(device: Device) -> set[Address]:
+    return {address(row[1]) for row in rows(rf"^SID +: ({ANY_IP})", device.text(Topic.SRV6_SIDS))}
+
+
+def _read_bgp(device: Device, settings: Settings) -> None:
+    asked = [
+        ("ipv4", "", Topic.BGP_PEERS),
+        ("vpnv4", "", Topic.BGP_VPNV4_PEERS),
+        ("evpn", "", Topic.BGP_EVPN_PEERS),
+    ]
+    asked += [("ipv4", vrf, Topic.BGP_PEERS) for vrf in settings.vrfs if device.vendor == "h3c"]
+    for kind, vrf, topic in asked:
+        text = device.text(topic, vrf=vrf)
+        settings.asn = settings.asn or int(first(r"(?i)local AS number ?:? (\d+)", text) or 0)
+        if not settings.asn and device.vendor != "cisco":
+            return
+        for row in rows(rf"^ *({ANY_IP})\s+(?:4 +)?(\d+) ", text):
+            far = address(row[1])
+            # The VPNv4 summary lists the peers of the VRFs too, and their AS is another.
+            link = next((p for p in settings.ports.values() if p.vrf and p.subnet and far in p.subnet), None)
+            table = link.vrf if link and kind == "vpnv4" else vrf
+            if kind == "vpnv4" and not table and int(row[2]) != settings.asn:
+                table = next(iter(settings.vrfs), "")
+            peer = settings.peers.setdefault((table, far), Peer(table, far, int(row[2]), next_hop_self=True))
+            peer.families.add("ipv4" if table else kind)
+    for vrf in ("", *settings.vrfs) if settings.asn else ():
+        settings.bgp[vrf] = BgpTable(imports={**_EVERYTHING})
+
+
+def read_policy(device: Device, settings: Settings) -> bool:
+    """A firewall's zones and rules, unless they are refused."""
+    listing = device.show(Topic.SECURITY_POLICY)
+    if listing is None:
+        return False
+    zones = blocks(r"^(?:Name: )?(\w+)$", device.text(Topic.ZONES))
+    settings.zones = {
+        port_name(device.vendor, word): zone.lower()
+        for zone, text in zones
+        for word in text.split()
+        if family(word)
+    }
+    if device.vendor == "huawei":
+        names = [row[1] for row in rows(r"^[1-9]\d* +(\S+) +(?:en|dis)able", listing)]
+        settings.default_permit = bool(rows(r"^0 +default +\S+ +permit", listing))
+        listing = "\n#\n".join(device.text(Topic.SECURITY_RULE, name=name) for name in names)
+    settings.rules = read_rules(outline(listing).flat())
+    return True

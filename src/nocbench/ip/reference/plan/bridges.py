@@ -1,0 +1,181 @@
+"""The way that frames are meant to take between two interfaces, whether they can now or not."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from nocbench.ip.answers.labels import Label
+from nocbench.ip.reference.cabling import Cabling
+from nocbench.ip.reference.estate import Estate
+from nocbench.ip.reference.findings import End, Finding
+from nocbench.ip.reference.legs import Crossing
+from nocbench.ip.reference.plan.tunnels import Tunnels
+from nocbench.ip.reference.reading.words import is_gateway
+
+
+class Span(NamedTuple):
+    """A pseudowire or a VXLAN tunnel on the way."""
+
+    head: str
+    tail: str
+    findings: tuple[Finding, ...]
+
+
+class _Front(NamedTuple):
+    """Frames about to leave by a port, or with no port, inside a switch."""
+
+    at: End
+    vlan: int | None
+    steps: tuple[Crossing | Span, ...]
+
+
+class Bridged(NamedTuple):
+    far: End
+    crossings: tuple[Crossing, ...]
+    spans: tuple[Span, ...]
+
+
+class Bridges:
+    def __init__(self, estate: Estate, cabling: Cabling, tunnels: Tunnels) -> None:
+        self._estate, self._cabling, self._tunnels = estate, cabling, tunnels
+
+    def between(self, origin: End, target: End, vlan: int | None) -> Bridged | None:
+        """Where spanning tree leaves no way, the ports that it blocks are tried too."""
+        ways = (self._search(origin, vlan, target, open_only) for open_only in (True, False))
+        return next((way for found in ways for way in found if way.far == target), None)
+
+    def interfaces_around(self, origin: End) -> list[End]:
+        """The routed interfaces that share a broadcast domain with this one."""
+        estate, vlan = self._estate, self._estate.port(origin).tag
+        far = None if vlan else self._cabling.far(origin)
+        if far and is_switched(estate, far):
+            vlan = estate.port(far).vlan
+        elif far and estate[far.device].is_switch:
+            vlan = next(
+                (entry.vlan for entry in estate[far.device].macs.get(estate.port(origin).mac, ())), None
+            )
+        found = self._search(origin, vlan, None, open_only=False)
+        ends = dict.fromkeys(way.far for way in found if not way.spans)
+        return [end for end in ends if end != origin]
+
+    def _search(
+        self, origin: End, vlan: int | None, target: End | None, open_only: bool
+    ) -> Iterator[Bridged]:
+        start = End(origin.device, "") if is_gateway(origin.port) else origin
+        queue, seen = deque([_Front(start, vlan, ())]), {start}
+        last = self._cabling.far(target) if target and self._estate[target.device].is_host else None
+
+        def visit(front: _Front) -> None:
+            if front.at not in seen:
+                seen.add(front.at)
+                queue.append(front)
+
+        while queue:
+            front = queue.popleft()
+            name = front.at.device
+            if front.at.port:
+                wires = self._cabling.wires(front.at)
+            else:
+                for port in self._estate.settings(name).ports.values():
+                    if port.address and is_gateway(port.name) and port.tag == front.vlan and front.steps:
+                        yield self._finished(End(name, port.name), front.steps)
+                if target and last and last.device == name:
+                    yield self._finished(target, (*front.steps, Crossing(last, target, front.vlan)))
+                wires = self._switch_wires(front, open_only, target)
+                if not any(isinstance(step, Span) for step in front.steps):
+                    for far, findings in self._tunnels.flooded(name, front.vlan):
+                        visit(_Front(End(far, ""), front.vlan, (*front.steps, Span(name, far, findings))))
+            # A bundle works while any member does.
+            for near, far in sorted(wires, key=lambda wire: self._cabling.is_down(wire[0])):
+                yield from self._arrive(
+                    front._replace(steps=(*front.steps, Crossing(near, far, front.vlan))), far, visit
+                )
+
+    def _arrive(self, front: _Front, far: End, visit: Callable[[_Front], None]) -> Iterator[Bridged]:
+        if self._estate[far.device].is_host:
+            yield self._finished(far, front.steps)
+            return
+        settings, name = self._estate.settings(far.device), self._estate.logical(far).port
+        routed = [port for port in settings.ports.values() if port.parent == name and port.address]
+        for port in routed:
+            if front.vlan is None or port.tag in (None, front.vlan):
+                yield self._finished(End(far.device, port.name), front.steps)
+        circuits = list(self._tunnels.circuits(End(far.device, name))) if not routed else []
+        for circuit, other, findings in circuits:
+            *before, last = front.steps
+            assert isinstance(last, Crossing)
+            steps = (
+                *before,
+                last._replace(vlan=self._estate.port(circuit).tag),
+                Span(far.device, other.device, findings),
+            )
+            visit(_Front(other, self._estate.port(other).tag, steps))
+        if not routed and not circuits and self._estate[far.device].is_switch:
+            visit(front._replace(at=End(far.device, "")))
+
+    def _switch_wires(self, front: _Front, open_only: bool, target: End | None) -> list[tuple[End, End]]:
+        estate, vlan, wires = self._estate, front.vlan, []
+        for name, far in self._cabling.links(front.at.device).items():
+            near = End(front.at.device, name)
+            ends = [estate.logical(end) for end in (near, far) if not estate[end.device].is_host]
+            if len(ends) < 2 or estate.port(ends[0]).address:
+                continue
+            ports = [estate.port(end) for end in ends if not estate.settings(end.device).hidden]
+            edge = target is not None and far.device == target.device and not is_gateway(target.port)
+            if vlan and len(ports) == 2 and not edge and not any(port.carries(vlan) for port in ports):
+                continue
+            if vlan and open_only and estate[far.device].is_switch and not estate.port(ends[1]).address:
+                if any(estate[end.device].blocks(end.port, vlan) for end in ends):
+                    continue
+            wires.append((near, far))
+        return wires
+
+    def _finished(self, far: End, steps: tuple[Crossing | Span, ...]) -> Bridged:
+        """Gives each stretch between tunnels its VLAN."""
+        stretches: list[list[Crossing]] = [[]]
+        for step in steps:
+            if isinstance(step, Span):
+                stretches.append([])
+            else:
+                stretches[-1].append(step)
+        crossings = []
+        for stretch in stretches:
+            vlan = next((each.vlan for each in stretch if each.vlan), None) or self._usual_vlan(stretch)
+            crossings += [each._replace(vlan=vlan) for each in stretch]
+        return Bridged(far, tuple(crossings), tuple(step for step in steps if isinstance(step, Span)))
+
+    def _usual_vlan(self, stretch: list[Crossing]) -> int | None:
+        """Of the access ports' VLANs, the one that their switches use most."""
+        estate = self._estate
+        ends = [
+            end for each in stretch for end in each[:2] if isinstance(end, End) and is_switched(estate, end)
+        ]
+        access = {estate.port(end).vlan for end in ends if not estate.port(end).trunk}
+        used = Counter(
+            port.vlan for end in ends for port in estate.settings(end.device).ports.values() if port.vlan != 1
+        )
+        return max(sorted(access), key=lambda vlan: used[vlan], default=None)
+
+
+def is_switched(estate: Estate, end: End) -> bool:
+    """A port whose VLANs can be read."""
+    if estate[end.device].is_host or not estate[end.device].is_switch or estate.settings(end.device).hidden:
+        return False
+    name = estate.logical(end).port
+    return not any(port.address for port in estate.settings(end.device).ports.values() if port.parent == name)
+
+
+def wrong_vlans(estate: Estate, crossing: Crossing) -> Iterator[Finding]:
+    for end in (crossing.out, crossing.into):
+        if crossing.vlan and is_switched(estate, end):
+            port = estate.port(estate.logical(end))
+            if not port.carries(crossing.vlan):
+                setting, found = ("trunk VLAN", "") if port.trunk else ("access VLAN", str(port.vlan))
+                yield Finding(
+                    end.device,
+                    Label.INTERFACE_VLAN,
+                    setting,
+                    port.name,
+                    found=found,
+                    expected=str(crossing.vlan),
+                )

@@ -1,0 +1,201 @@
+"""Follows a flow on paper, past every block, and notes what is amiss on the way."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from nocbench.ip.answers.labels import Label
+from nocbench.ip.reference.checks.nat import public_address
+from nocbench.ip.reference.findings import End, Finding, Table
+from nocbench.ip.reference.legs import Crossing, Leg, Packet
+from nocbench.ip.reference.plan.blueprint import Blueprint
+from nocbench.ip.reference.plan.bridges import Bridged, wrong_vlans
+from nocbench.ip.reference.plan.choice import Choice, Chooser
+from nocbench.ip.reference.plan.igp import Link
+from nocbench.ip.reference.plan.offers import Offer
+from nocbench.ip.reference.plan.outages import conflicts, shut_links
+from nocbench.ip.reference.reading.words import Address, is_gateway
+from nocbench.ip.reference.walk import DeadEndError, Walk
+
+
+class Station(NamedTuple):
+    """One end of the flow."""
+
+    address: Address
+    end: End | None
+    """None if no device has the address."""
+
+
+class Journey:
+    def __init__(self, blueprint: Blueprint) -> None:
+        self._plan, self._estate = blueprint, blueprint.estate
+        self.legs: dict[Leg, None] = {}
+        self.findings: dict[Finding, None] = {}
+        self._gaps: frozenset[Finding] = frozenset()
+
+    def there_and_back(self, source: Station, destination: Station, public: Address) -> None:
+        """`public` is the address that the source uses for the destination."""
+        packet = Packet(source.address, public)
+        for table, came in self._depart(source, destination, packet):
+            self._travel(table, came, packet, destination)
+        seen_as = public_address(self._estate, self.legs)
+        reply = Packet(destination.address, seen_as or source.address, reply=True)
+        for table, came in self._depart(destination, source, reply):
+            self._travel(table, came, reply, source)
+
+    def _add(self, *findings: Finding) -> None:
+        self.findings.update(dict.fromkeys(findings))
+
+    def _depart(self, sender: Station, receiver: Station, packet: Packet) -> Iterator[tuple[Table, str]]:
+        plan, host = self._plan, sender.end
+        if host is None or not self._estate[host.device].is_host:
+            for end in [host] if host else plan.gateways(sender.address)[:1]:
+                yield plan.table(end), ""
+            return
+        subnet = self._estate.port(host).subnet
+        gateways = plan.gateways(sender.address)
+        subnet = subnet or next((self._estate.port(end).subnet for end in gateways), None)
+        route = self._estate[host.device].route(packet.destination)
+        if route and route.discards:
+            self._add(
+                Finding(
+                    host.device, Label.BLACKHOLE_ROUTE, "next hop of", "", str(route.prefix), found="null"
+                )
+            )
+        if subnet and packet.destination in subnet:
+            if receiver.end:
+                self._leg(Leg(host, "", packet.destination, receiver.end, packet))
+            return
+        leaf = far.device if (far := plan.cabling.far(host)) else ""
+        hop = route.ways[0].next_hop if route else None
+        owners = [end for end in plan.owners(hop) if end in gateways] if hop else []
+        if not owners and gateways:
+            ports = [self._estate.port(end) for end in gateways]
+            meant = next((each for port in ports for each in port.virtual), None) or ports[0].address
+            assert meant
+            if self._estate.has_carrier(host) and self._estate.port(host).address:
+                label = Label.INCORRECT_STATIC_ROUTE if route else Label.MISSING_STATIC_ROUTE
+                setting, prefix = ("next hop of", route.prefix) if route else ("static route", "0.0.0.0/0")
+                self._add(
+                    Finding(host.device, label, setting, "", str(prefix), "", str(hop or ""), str(meant))
+                )
+            hop, owners = meant, plan.owners(meant)
+        anycast = [end for end in owners if end.device == leaf and self._estate.port(end).address == hop]
+        for gateway in (anycast or owners)[:1]:
+            self._leg(Leg(host, "", hop, gateway, packet))
+            yield plan.table(gateway), gateway.port
+
+    def _travel(self, start: Table, came: str, packet: Packet, receiver: Station) -> None:
+        host = receiver.end if receiver.end and self._estate[receiver.end.device].is_host else None
+        attachment = self._plan.cabling.far(host) if host else None
+        chooser = Chooser(self._plan, packet, attachment.device if attachment else "")
+        chosen = chooser.choose(start, self._gaps)
+        if not chosen:
+            self._estate.console.note(
+                f"No one change explains why {start.device} cannot reach {packet.destination}."
+            )
+        self._gaps = self._gaps.union(*(choice.gaps for choice in chosen.values()))
+        self._add(*chooser.findings(chosen))
+        visits = [(start, came)] if chosen else []
+        for table, arrived in visits:
+            choice = chosen[table]
+            if not choice.offers and packet.destination != receiver.address:
+                self._travel(table, arrived, packet._replace(destination=receiver.address), receiver)
+            for visit in self._leave(table, arrived, choice, packet, receiver):
+                visits += [visit] if visit not in visits else []
+
+    def _leave(
+        self, table: Table, came: str, choice: Choice, packet: Packet, receiver: Station
+    ) -> Iterator[tuple[Table, str]]:
+        for offer in choice.offers:
+            self._add(*sorted(offer.findings))
+            for link in offer.links:
+                hop = self._estate.port(link.far).address
+                if offer.protocol == "static" and offer.static:
+                    hop = offer.static[1].next_hop
+                self._leg(Leg(link.near, table.vrf, hop, link.far, packet, came), offer.igp)
+                yield self._plan.table(link.far), link.far.port
+            if offer.tail:
+                self._tunnel(table, offer, packet)
+                yield offer.tail, ""
+            elif offer.interface:
+                self._deliver(
+                    Leg(offer.interface, table.vrf, packet.destination, offer.interface, packet, came),
+                    receiver,
+                )
+
+    def _deliver(self, leg: Leg, receiver: Station) -> None:
+        if leg.packet.destination == receiver.address:
+            self._add(*self._plan.slips.at_port.get(leg.origin, ()))
+            if receiver.end:
+                self._leg(leg._replace(far=receiver.end))
+            return
+        # The address is a translator's.
+        for link in self._plan.links.get(self._plan.table(leg.origin), ()):
+            if link.near == leg.origin:
+                self._leg(leg._replace(far=link.far))
+                self._travel(
+                    self._plan.table(link.far),
+                    link.far.port,
+                    leg.packet._replace(destination=receiver.address),
+                    receiver,
+                )
+
+    def _tunnel(self, head: Table, offer: Offer, packet: Packet) -> None:
+        assert offer.tail
+        stops, findings = self._plan.tunnels.steering(head, offer.tail)
+        self._add(*findings)
+        for start, stop in zip([head.device, *stops], stops, strict=False):
+            self._underlay(start, stop, packet)
+
+    def _underlay(self, head: str, tail: str, packet: Packet) -> None:
+        igps, tables = self._plan.igps, [Table(head)]
+        protocol = igps.shared(Table(head), Table(tail))
+        for table in tables if protocol else ():
+            for link in igps.first_links(protocol, table, Table(tail)):
+                self._leg(
+                    Leg(link.near, "", self._estate.port(link.far).address, link.far, packet, tunnelled=True),
+                    protocol,
+                )
+                tables += [] if Table(link.far.device) in tables else [Table(link.far.device)]
+        if protocol:
+            self._add(*conflicts(self._plan, protocol, tables, tail))
+
+    def _leg(self, leg: Leg, igp: str = "") -> None:
+        plan, below = self._plan, []
+        self._estate.console.note(
+            f"On paper, packets for {leg.packet.destination} go from {leg.origin} to {leg.far}."
+        )
+        bridged = self._bridged(leg)
+        for crossing in bridged.crossings:
+            below += [*shut_links(plan, crossing), *wrong_vlans(self._estate, crossing)]
+        below += [finding for end in (leg.origin, leg.far) for finding in plan.slips.at_port.get(end, ())]
+        self._add(*below)
+        if igp:
+            self._add(*plan.igps.findings(igp, Link(leg.origin, leg.far), carries=not below))
+        self.legs[leg._replace(crossings=bridged.crossings)] = None
+        for span in bridged.spans:
+            self._add(*span.findings)
+            self._underlay(span.head, span.tail, leg.packet)
+
+    def _bridged(self, leg: Leg) -> Bridged:
+        """By one cable; or else by the switches' tables; or else as the switches are meant to."""
+        estate, plan = self._estate, self._plan
+        ports = estate.port(leg.origin), estate.port(leg.far)
+        if not is_gateway(leg.origin.port) and not is_gateway(leg.far.port):
+            wires = [wire for wire in plan.cabling.wires(leg.origin) if wire[1].device == leg.far.device]
+            for wire in sorted(wires, key=lambda each: plan.cabling.is_down(each[0])):
+                return Bridged(leg.far, (Crossing(*wire),), ())
+        try:
+            walk = Walk(estate, careful=True)
+            passage = walk.cross(leg.origin, leg.vrf, leg.next_hop or leg.packet.destination, leg.packet)
+            if passage.far == leg.far:
+                self.legs.update(walk.legs)
+                return Bridged(leg.far, passage.crossings, ())
+        except DeadEndError as error:
+            estate.console.note(f"{error}.")
+        tags = [port.tag for port in ports]
+        if ports[0].address:
+            tags += [estate.port(end).tag for end in plan.gateways(ports[0].address)]
+        return plan.bridges.between(leg.origin, leg.far, next(filter(None, tags), None)) or Bridged(
+            leg.far, (), ()
+        )

@@ -1,0 +1,1 @@
+"""From the text that devices print to values: configurations and tables."""
