@@ -61,6 +61,7 @@ integrations: install-dev
 	$(BIN)/pytest -q -m slow tests/runs tests/integrations tests/transports tests/suites $(PYTEST_FLAGS)
 
 # Every timed comparison of docs/performance.md, or those named: make bench BENCH="startup model_turn"
+# With BENCH=--record the table goes into that page.
 .PHONY: bench
 bench: install-dev
 	$(BIN)/python -m benchmarks $(BENCH)

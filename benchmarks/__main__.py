@@ -4,7 +4,9 @@ import argparse
 import importlib
 import os
 import platform
+import re
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import psutil
@@ -20,27 +22,35 @@ BENCHMARKS = (
     "large_report",
     "startup",
 )
+_PAGE = Path(__file__).parents[1] / "docs/performance.md"
+_FIGURES = re.compile(r"(?<=<!-- figures -->\n).*(?=<!-- end of figures -->)", re.DOTALL)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"some of: {', '.join(BENCHMARKS)}")
-    names = parser.parse_args().names or BENCHMARKS
-    if unknown := [name for name in names if name not in BENCHMARKS]:
+    parser.add_argument("--record", action="store_true", help=f"put the whole table into {_PAGE.name}")
+    arguments = parser.parse_args()
+    if unknown := [name for name in arguments.names if name not in BENCHMARKS]:
         parser.error(f"there is no benchmark {unknown[0]!r}. Choose from: {', '.join(BENCHMARKS)}")
-    print(
-        f"{_machine()}\n\n| Ratio | Measured | Result | Target | Holds |\n|---|---|---|---|---|", flush=True
-    )
-    all_hold = True
+    if arguments.record and arguments.names:
+        parser.error("--record runs every benchmark, so that the page's figures are from one run")
+    lines = []
+    for line in _table(arguments.names or BENCHMARKS):
+        print(line, flush=True)
+        lines.append(f"{line}\n")
+    if arguments.record:
+        _PAGE.write_text(_FIGURES.sub(lambda _: "".join(lines), _PAGE.read_text("utf-8")), "utf-8")
+    return int(any(line.endswith("| no |\n") for line in lines))
+
+
+def _table(names: Sequence[str]) -> Iterator[str]:
+    yield f"{_machine()}\n\n| Ratio | Measured | Result | Target | Holds |\n|---|---|---|---|---|"
     for name in names:
         try:
-            for ratio in importlib.import_module(f"benchmarks.{name}").measure():
-                print(_row(ratio), flush=True)
-                all_hold &= ratio.holds
+            yield from map(_row, importlib.import_module(f"benchmarks.{name}").measure())
         except UnavailableError as reason:
-            print(f"| {name} | not measured: {reason} | | | no |", flush=True)
-            all_hold = False
-    return 0 if all_hold else 1
+            yield f"| {name} | not measured: {reason} | | | no |"
 
 
 def _row(ratio: Ratio) -> str:
