@@ -12,6 +12,7 @@ KINDS = {
     "rca": "nocbench.ip.kinds:KINDS",
     "path": "nocbench.ip.kinds:KINDS",
     "ran": "nocbench.ran.kind:KIND",
+    "repair": "nocbench.ip.repair.kind:KIND",
 }
 
 

@@ -44,6 +44,7 @@ SAVED: dict[str, str] = {
     "ip": "nocbench.ip.tasks.suite:load_saved",
     # One for each generator.
     "ran": "nocbench.ran.suite:load_saved",
+    "repair": "nocbench.ip.repair.suite:load_saved",
 }
 
 # name: generator(seed=, count=, split=, mapper=, **difficulty)
@@ -51,6 +52,7 @@ GENERATORS: dict[str, str] = {
     "ip": "nocbench.ip.tasks.generator:generate",
     # One for each built-in suite.
     "ran": "nocbench.ran.generator:generate",
+    "repair": "nocbench.ip.repair.generator:generate",
 }
 
 

@@ -136,6 +136,10 @@ def design_note(healthy: Live) -> str:
     )
 
 
+def flow_name(healthy: Live, flow: Flow) -> str:
+    return f"{_traffic(flow)} from {_source(flow)} to {_target(healthy, flow)}"
+
+
 def _flows(healthy: Live, *, denied: bool) -> list[str]:
     kinds: dict[str, list[str]] = {}
     for flow in healthy.network.flows:
