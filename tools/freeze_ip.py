@@ -74,7 +74,7 @@ def make_cause_task(job: tuple[Request, int]) -> list[generator.Made]:
 def make_path_tasks(job: tuple[str, int]) -> list[generator.Made]:
     """The network's longest ways, which are rare, and some at random."""
     site, rng = designed_site(*job, 1), random.Random(repr(job))
-    scenes = [paths.choose_flow(rng, site, "") for _ in range(3)]
+    scenes = [paths.choose_flow(rng, site, "") for _ in range(4)]
     short_enough = [scene for scene in site.scenes if len(walk.path_lines(scene.trace)) <= walk.MAX_PATHS]
     small = [scene for scene in short_enough if not is_large(scene.flow)]
     scenes += sorted(small, key=lambda scene: -len(walk.path_facts(site.live, scene.trace)))[:2]
@@ -113,7 +113,7 @@ def requirements(tasks: list[Task]) -> Iterator[tuple[Feature, float, float]]:
     for label in Label:
         yield lambda task, label=label: label in labels_of(task), 2, np.inf
         # One fixed guess must not solve over 5% of the tasks.
-        yield lambda task, label=label: labels_of(task) == [label], 0, 6
+        yield lambda task, label=label: labels_of(task) == [label], 0, 5
     for label in CAN_BE_HIDDEN:
         hidden = in_tier("rca", "observability", "O2")
         yield lambda task, label=label, hidden=hidden: hidden(task) and labels_of(task)[0] is label, 2, 6
@@ -122,6 +122,7 @@ def requirements(tasks: list[Task]) -> Iterator[tuple[Feature, float, float]]:
     for mechanism in PATH_MECHANISMS:
         yield lambda task, name=mechanism: task.kind == "path" and name in mechanisms_of(task), 6, np.inf
     yield lambda task: min(task.metadata.get("hops_from_traceroute", [0])) >= search.FAR, 63, np.inf
+    yield lambda task: task.metadata.get("fewest_hops", False), 0, 22
     yield mixes_labels_and_devices, 40, np.inf
     for twice in (answer for answer, count in Counter(map(essence, tasks)).items() if count > 1):
         yield lambda task, twice=twice: essence(task) == twice, 0, 1

@@ -28,6 +28,8 @@ BRIEFINGS = {"rca": RCA_BRIEFING, "path": PATH_BRIEFING}
 _KIND_SHARES = {"rca": 126, "path": 108}
 _CAUSE_SHARES = (66, 44, 6, 10)
 _HIDDEN_SHARE = 19 / 126
+# A network has one firewall or pair, so a policy fault that stands alone can be guessed from the ticket.
+_POLICY_ALONE = 0.2
 
 _TASKS_ON_THE_SAME_NETWORKS = 24
 _NETWORKS_TRIED = 6
@@ -108,6 +110,8 @@ def plans(rng: random.Random, request: Request) -> Iterator[Plan]:
     order = search.by_weight(rng, labels)
     for label in order if request.network else order[:_PLANS_TRIED]:
         alone = label is Label.CONGESTION and not request.causes
+        if label is Label.SECURITY_POLICY and not request.causes and rng.random() > _POLICY_ALONE:
+            causes = max(causes, 2)
         others = (label,) if label is Label.CONGESTION else tuple(Label)
         yield Plan(label, 1 if alone else causes, hidden, request.vendor, request.decoys, others)
         if not request.observability and hidden:

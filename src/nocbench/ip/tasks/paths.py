@@ -2,9 +2,12 @@
 
 import random
 
+import networkx as nx
+
 from nocbench.ip.answers.labels import Label
 from nocbench.ip.faults.scene import Scene
 from nocbench.ip.forwarding.live import Live
+from nocbench.ip.forwarding.outcomes import Trace
 from nocbench.ip.tasks import metadata, search
 from nocbench.ip.tasks.clutter import draw_clutter
 from nocbench.ip.tasks.draft import Draft, open_draft
@@ -17,10 +20,11 @@ from nocbench.ip.tasks.walk import MAX_PATHS, path_facts, path_lines
 
 _SHARES = (64, 20, 24)  # of one, two, and more paths, as in CTBench's Table 12
 _REROUTED = 0.3
+_SHORTEST = 0.15
 
 
 def choose_flow(rng: random.Random, site: Site, vendor: str) -> Scene | None:
-    """Long ways are likelier than short ones."""
+    """Long ways are likelier than short ones, and so are those that the cabling alone does not tell."""
     tiers: list[list[Scene]] = [[], [], []]
     for scene in site.scenes:
         count = len(path_lines(scene.trace))
@@ -35,7 +39,25 @@ def choose_flow(rng: random.Random, site: Site, vendor: str) -> Scene | None:
     if not any(tiers):
         return None
     tier = rng.choices(tiers, [share * bool(tier) for share, tier in zip(_SHARES, tiers, strict=True)])[0]
-    return rng.choices(tier, [len(scene.trace.branches[0].hops) ** 2 for scene in tier])[0]
+    weights = [
+        len(scene.trace.branches[0].hops) ** 2 * (_SHORTEST if is_shortest(site.live, scene.trace) else 1)
+        for scene in tier
+    ]
+    return rng.choices(tier, weights)[0]
+
+
+def is_shortest(live: Live, trace: Trace) -> bool:
+    """Whether the paths are just those with the fewest hops over the links that are up."""
+    nodes = live.state.nodes
+    graph = nx.Graph(
+        (name, port.peer.device)
+        for name in nodes
+        for port in nodes[name].ports.values()
+        if port.up and port.peer
+    )
+    taken = {tuple(hop.device for hop in branch.hops) for branch in trace.branches}
+    first = trace.branches[0].hops
+    return taken == set(map(tuple, nx.all_shortest_paths(graph, first[0].device, first[-1].device)))
 
 
 def draft_path(rng: random.Random, site: Site, scene: Scene, decoys: bool) -> Draft:
@@ -77,6 +99,7 @@ def finish_path(rng: random.Random, draft: Draft, task_id: str) -> list[Case]:
         },
         metadata={
             "data_labels": metadata.path_labels(trace, paths),
+            "fewest_hops": is_shortest(live, trace),
             **metadata.common("path", live, trace, steps),
         },
     )
