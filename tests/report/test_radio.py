@@ -75,3 +75,10 @@ def test_one_reference_serves_runs_in_different_languages(tmp_path):
         ("reference", "1.0"),
         ("baseline/guess", "0.0"),
     ]
+
+
+def test_a_similarity_never_calls_an_episode_solved_or_wrong(tmp_path):
+    tasks = tasks_of(sample(0, "COVERAGE_HOLE", "A"), intents="free")
+    site = report(tmp_path / "site", store(tmp_path / "run", "a", tasks, [said("x"), said("x", ())]))
+    index = (site / "data" / "index.js").read_text()
+    assert '"answered"' in index and '"solved"' not in index and '"wrong"' not in index

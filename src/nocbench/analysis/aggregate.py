@@ -90,9 +90,7 @@ def is_share(kind: Kind, metric: str) -> bool:
 
 
 def solved_in(result: Result) -> bool | None:
-    """None for an episode that has no score."""
-    name = kind_named(result.task.kind).leading_metric(result.metrics)
-    return None if name is None else result.metrics[name] == 1
+    return kind_named(result.task.kind).solved(result.metrics)
 
 
 class Tally:

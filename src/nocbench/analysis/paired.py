@@ -37,6 +37,11 @@ class Agreement:
     second_only: Sequence[str]
     neither: Sequence[str]
 
+    @property
+    def known(self) -> bool:
+        """False where no metric says whether a task is solved."""
+        return any((self.both, self.first_only, self.second_only, self.neither))
+
 
 def pairs_of(first: Tally, second: Tally, metric: str) -> list[Pair]:
     """The tasks that both have the metric for. Across twins and originals, a twin stands for its original."""

@@ -17,7 +17,7 @@ from nocbench.core.task import as_mapping
 from nocbench.report.entries import distinct_names
 from nocbench.runs.store import Run, load_run
 
-_IDS_SHOWN = 12
+_IDS_SHOWN = 8
 
 
 def command(
@@ -137,9 +137,10 @@ class _Cell:
         ]
         say()
         print_table(["metric", "A", "B", "A - B", "95% interval", "p"], lines, title)
-        solved = self.agreement
-        say(f"\nSolved by both: {len(solved.both):,}. By neither: {len(solved.neither):,}.")
-        for who, ids in (("A", solved.first_only), ("B", solved.second_only)):
-            more = " and more; --json lists all" * (len(ids) > _IDS_SHOWN)
-            say(f"By {who} alone: {len(ids):,}" + f" ({', '.join(ids[:_IDS_SHOWN])}{more})" * bool(ids))
+        say()
+        if (solved := self.agreement).known:
+            say(f"Solved by both: {len(solved.both):,}. By neither: {len(solved.neither):,}.")
+            for who, ids in (("A", solved.first_only), ("B", solved.second_only)):
+                more = " and more; --json lists all" * (len(ids) > _IDS_SHOWN)
+                say(f"By {who} alone: {len(ids):,}" + f" ({', '.join(ids[:_IDS_SHOWN])}{more})" * bool(ids))
         say(self.verdict(names))

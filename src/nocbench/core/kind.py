@@ -159,6 +159,11 @@ class Kind(ABC):
         """The headline, or for a suite that cannot have it, the first own metric that has a value."""
         return next((name for name in (self.headline, *self.metrics) if metrics.get(name) is not None), None)
 
+    def solved(self, metrics: Metrics) -> bool | None:
+        """None if no metric says so, as for an episode that has no score."""
+        name = self.leading_metric(metrics)
+        return None if name is None else metrics[name] == 1
+
     def for_scale(self, task: Task) -> tuple[str, ...]:
         """The agents that a report runs on such tasks, to show what the scores can range over."""
         return "reference", "baseline/guess"

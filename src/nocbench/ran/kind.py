@@ -73,6 +73,10 @@ class RadioKind(Kind):
         elif options.encoder:
             load_encoder(options.encoder).check()
 
+    def solved(self, metrics: Metrics) -> bool | None:
+        """Without the list of intents there are only similarities, which never say right or wrong."""
+        return None if metrics.get("intent_accuracy") is None else super().solved(metrics)
+
     def for_scale(self, task: Task) -> tuple[str, ...]:
         """The reference reads simulated cells, which the release's samples do not have."""
         return ("baseline/guess",) if truth_of(task)["resolution"] is None else super().for_scale(task)

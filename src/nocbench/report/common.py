@@ -204,7 +204,9 @@ def _pairs(board: Board) -> Part:
             ids = (solved.both, solved.first_only, solved.second_only, solved.neither)
             agents = [agent_value(board, first), agent_value(board, second)]
             tests = [difference(found), significance(found.p)[0], *significance(p)]
-            lines.append(Line([*agents, *(count(len(each)) for each in ids), *tests]))
+            lines.append(
+                Line([*agents, *(count(len(each)) if solved.known else ABSENT for each in ids), *tests])
+            )
         columns = [
             *map(Column, ("First", "Second")),
             *(Column(name, "Tasks solved by") for name in ("Both", "First only", "Second only", "Neither")),

@@ -123,8 +123,8 @@ def _figure(value: float, metric: str, share: bool) -> str:
 
 def _outcome(result: Result) -> str:
     solved = solved_in(result)
-    if solved or result.status is Status.ANSWERED:
-        return {True: "solved", False: "wrong", None: "unscored"}[solved]
+    if solved or (solved is False and result.status is Status.ANSWERED):
+        return "solved" if solved else "wrong"
     return result.status.replace("_", " ")
 
 

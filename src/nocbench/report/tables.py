@@ -9,7 +9,7 @@ from nocbench.analysis.aggregate import COST, Estimate
 from nocbench.core.plain import BYTE_ORDER_MARK, csv_line, plain
 
 _DECIMALS = {COST: 4, "unsafe_attempts": 2}
-_MARKDOWN = re.compile(r"[\\`*_{}\[\]()#!|~$:@]|(?<=www)\.")
+_MARKDOWN = re.compile(r"[\\`*_{}\[\]()#!|~$@]|:(?=//)|(?<=www)\.")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _LATEX = str.maketrans(
     {each: f"\\{each}" for each in "&%$#_{}"}

@@ -81,7 +81,7 @@ function answerCard(record, outcome) {
   const parted = (line, others) => {
     const known = new Set(others.flatMap((other) => other.split(separator)));
     const parts = line.split(separator).map((part, at, all) => {
-      const text = outcome === "solved" || known.has(part) ? part : html("mark", {}, part);
+      const text = outcome !== "wrong" || known.has(part) ? part : html("mark", {}, part);
       return html("span", {}, text, at < all.length - 1 && separator);
     });
     return html("div", { class: "parted" }, parts);
