@@ -27,7 +27,7 @@ from nocbench.ip.tasks.suite import SimulatedSuite
 from nocbench.ip.vendors.backend import SimulatedBackend
 from nocbench.runs.spread import mapper
 
-_QUICK_AGENTS = ("reference", "baseline/guess", "baseline/grep", "baseline/diff", "baseline/log")
+_QUICK_AGENTS = ("reference", *(f"baseline/{name}" for name in ("guess", "grep", "diff", "log", "nearby")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +89,8 @@ def agent_figures(suite: Suite, spread: Mapper) -> Iterator[Figure]:
     yield Figure("reference: evidence recall", values("reference", "evidence_recall"), at_least=0.9)
     yield Figure("guess: accuracy", values("baseline/guess"), at_most=0.05)
     yield Figure("guess: accuracy on RCA", values("baseline/guess", kind="rca"))
-    for name in ("grep", "diff", "log"):
-        yield Figure(f"{name}: accuracy on RCA", values(f"baseline/{name}", kind="rca"), at_most=0.1)
+    for name, bar in {"grep": 0.1, "diff": 0.1, "log": 0.1, "nearby": None}.items():
+        yield Figure(f"{name}: accuracy on RCA", values(f"baseline/{name}", kind="rca"), at_most=bar)
         yield Figure(f"{name}: accuracy on paths", values(f"baseline/{name}", kind="path"))
 
 
@@ -105,11 +105,11 @@ def denial_figures(suite: SimulatedSuite) -> Iterator[Figure]:
     cases = [suite.cases[task.id] for task in suite.tasks]
     hidden = [case for case in cases if case.metadata.get("evidence_observability", {}).get("tier") == "O2"]
     stated = [
-        _most_denied_is_guilty(case, {name: len(each) for name, each in case.denials.items()})
+        most_denied_is_guilty(case, {name: len(each) for name, each in case.denials.items()})
         for case in hidden
     ]
     yield Figure("Most topics denied: finds a node in O2", stated, at_most=0.25)
-    met = [_most_denied_is_guilty(case, _refusals(suite, case)) for case in hidden]
+    met = [most_denied_is_guilty(case, _refusals(suite, case)) for case in hidden]
     yield Figure("Most listed commands refused: finds a node in O2", met, at_most=0.25)
 
 
@@ -122,7 +122,7 @@ def _refusals(suite: SimulatedSuite, case: Case) -> dict[str, int]:
     }
 
 
-def _most_denied_is_guilty(case: Case, counts: dict[str, int]) -> float:
+def most_denied_is_guilty(case: Case, counts: dict[str, int]) -> float:
     faults = case.truth["standard_answer"]["faults"]
     guilty = {each["fault_node"] for fault in faults for each in (fault, *fault.get("alternatives", ()))}
     return fmean(name in guilty for name, count in counts.items() if count == max(counts.values()))
@@ -132,10 +132,10 @@ def same_on_recording(suite: Suite, task_id: str) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         write_recorded(Path(folder), [record_task(suite, suite.task(task_id), answers=False)])
         replayed = attempt(nocbench.load_suite(folder), "reference", task_id)
-    return _answer(replayed) == _answer(attempt(suite, "reference", task_id))
+    return answer_lines(replayed) == answer_lines(attempt(suite, "reference", task_id))
 
 
-def _answer(result: Result) -> list[str]:
+def answer_lines(result: Result) -> list[str]:
     return sorted(result.transcript.answer.rpartition("<result>")[2].splitlines())
 
 

@@ -40,6 +40,7 @@ AGENTS = {
     "baseline/grep": "nocbench.ip.reference.baselines.grep:grep",
     "baseline/diff": "nocbench.ip.reference.baselines.diff:diff",
     "baseline/log": "nocbench.ip.reference.baselines.log:log",
+    "baseline/nearby": "nocbench.ip.reference.baselines.nearby:nearby",
     "baseline/sweep": "nocbench.ip.reference.baselines.sweep:sweep",
 }
 _EVIDENCE = ("evidence_f1", "evidence_recall")

@@ -96,6 +96,13 @@ def test_paths_follow_the_descriptions(play):
     assert one in paths
 
 
+def test_nearby_prefers_the_odd_line_on_the_way(play):
+    on_the_way = port(1, "PC_1 eth0") + port(2, "WEB_1 eth0") + route("10.8.0.0", "NULL0")
+    outputs = {"R_1": {CONFIG: port(2, "R_3 GE0/0/1", "shutdown")}, "R_2": {CONFIG: on_the_way}}
+    assert play("grep", outputs) == ["R_1;GigabitEthernet0/0/2;shutdown"]
+    assert play("nearby", outputs) == ["R_2;10.9.0.10;blackhole route"]
+
+
 def test_sweep_runs_all_that_is_listed_even_if_it_is_refused(play):
     play("sweep", {"R_3": {LOG: ""}}, denials={"R_3": [Topic.ROUTE_LOOKUP]})
     asked = {each["command"] for each in play.commands if each["device"] == "R_3"}

@@ -1,12 +1,15 @@
 import json
+from itertools import product
 from pathlib import Path
 
 import pytest
 
 import nocbench
+from benchmarks.shortcuts import answer_lines, attempt, same_on_recording
 from nocbench.cli import main
 from nocbench.core.tools import CallOutcome
 from nocbench.ip.commands.errors import DENIAL
+from nocbench.ip.designs import DESIGNS
 from nocbench.ip.tasks.record import record_task, recordable
 from nocbench.ip.tasks.suite import SimulatedSuite
 
@@ -81,6 +84,19 @@ def test_only_the_source_probes_and_every_golden_step_is_there(suite, recording)
     assert recording.task.truth == suite.tasks[0].truth
     for step in recording.task.truth["golden_solution_path"]["steps"]:
         assert step["command"] in recording.outputs[step["device"]]
+
+
+def test_the_reference_agent_answers_as_on_the_simulator(suite, replayed):
+    live, replay = (attempt(each, "reference", suite.task_ids[0]) for each in (suite, replayed))
+    assert live.metrics["accuracy"] == 1
+    assert answer_lines(replay) == answer_lines(live)
+
+
+@pytest.mark.slow
+def test_it_does_so_for_every_design_and_kind():
+    for design, kind in product(DESIGNS, ("rca", "path")):
+        suite = nocbench.generate("ip", seed=2, count=1, design=design, kind=kind)
+        assert same_on_recording(suite, suite.task_ids[0])
 
 
 def test_the_truth_plays_no_part(suite, recording):

@@ -6,8 +6,13 @@ from itertools import permutations
 
 from nocbench.core.kind import View
 from nocbench.ip.answers.labels import Label
-from nocbench.ip.reference.baselines.brief import Brief, result
-from nocbench.ip.reference.baselines.configurations import read_configurations, shortest_paths
+from nocbench.ip.reference.baselines.brief import Brief
+from nocbench.ip.reference.baselines.configurations import (
+    described_cables,
+    path_result,
+    read_configurations,
+    shortest_paths,
+)
 from nocbench.ip.reference.baselines.grep import oddities
 from nocbench.ip.reference.baselines.suspects import Suspect, blame
 from nocbench.ip.reference.reading.settings import Settings
@@ -19,7 +24,7 @@ def diff(view: View) -> str:
     brief = Brief(view)
     configurations = read_configurations(brief)
     if brief.wants_path:  # twins are taken to share the load
-        return result(shortest_paths(brief, configurations))
+        return path_result(brief, shortest_paths(brief, described_cables(brief, configurations)))
     odd = {name: list(oddities(brief, name, settings)) for name, settings in configurations.items()}
     suspects: list[Suspect] = []
     for name, twin in permutations(configurations, 2):

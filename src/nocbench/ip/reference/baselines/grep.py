@@ -5,8 +5,13 @@ from collections.abc import Iterator
 
 from nocbench.core.kind import View
 from nocbench.ip.answers.labels import Label
-from nocbench.ip.reference.baselines.brief import Brief, result
-from nocbench.ip.reference.baselines.configurations import read_configurations, shortest_paths
+from nocbench.ip.reference.baselines.brief import Brief
+from nocbench.ip.reference.baselines.configurations import (
+    described_cables,
+    path_result,
+    read_configurations,
+    shortest_paths,
+)
 from nocbench.ip.reference.baselines.suspects import Suspect, blame
 from nocbench.ip.reference.reading.settings import Port, Settings
 
@@ -17,9 +22,13 @@ def grep(view: View) -> str:
     brief = Brief(view)
     configurations = read_configurations(brief)
     if brief.wants_path:
-        return result(shortest_paths(brief, configurations)[:1])
+        return path_result(brief, shortest_paths(brief, described_cables(brief, configurations))[:1])
+    return blame(brief, all_oddities(brief, configurations))
+
+
+def all_oddities(brief: Brief, configurations: dict[str, Settings]) -> list[Suspect]:
     odd = (each for name, settings in configurations.items() for each in oddities(brief, name, settings))
-    return blame(brief, [*odd, *_repeated_loopbacks(configurations)])
+    return [*odd, *_repeated_loopbacks(configurations)]
 
 
 def oddities(brief: Brief, device: str, settings: Settings) -> Iterator[Suspect]:
