@@ -12,9 +12,9 @@ from nocbench.suites.kinds import kind_named
 from tests.support.browser import CHROMIUM, NO_CHROMIUM, chromium
 from tests.support.stored_runs import report
 
-TASKS = 100
+TASKS = 60
 BASELINES = ("reference", "baseline/guess", "baseline/grep")
-BUDGETS = (20, 40, 80)
+BUDGETS = (80, 110, 140)
 
 
 class Budgeted:
@@ -32,7 +32,7 @@ def reference_within(calls):
     def agent(view):
         return kind_named("rca").agents()["reference"](Budgeted(view, calls))
 
-    agent.__name__ = f"reference, {calls} calls"
+    agent.__name__ = f"reference-{calls}-calls"
     return agent
 
 
@@ -41,12 +41,17 @@ def save(page, path, last):
     box = page.locator(last).first.bounding_box()
     clip = {"x": 0, "y": 0, "width": page.viewport_size["width"], "height": box["y"] + box["height"] + 14}
     picture = Image.open(io.BytesIO(page.screenshot(full_page=True, clip=clip))).convert("RGB")
-    picture.quantize(128, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(path, optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE).save(
+        path, optimize=True
+    )
 
 
 def retake(images, scratch, suite):
     agents = [*map(reference_within, BUDGETS), *BASELINES]
-    runs = [nocbench.run(suite, agent, out=scratch / str(number)) for number, agent in enumerate(agents)]
+    runs = [
+        nocbench.run(suite, agent, out=scratch / str(number), concurrency=1)
+        for number, agent in enumerate(agents)
+    ]
     site = report(scratch / "site", *(run.folder for run in runs))
     # The viewer numbers the episodes in the order of the runs. One that is partly right shows the most.
     results = [result for run in runs[: len(BUDGETS)] for result in run.results()]
