@@ -134,10 +134,10 @@ def _mend_gateway(plan: Blueprint, host: End) -> None:
     hops = [way.next_hop for route in estate[host.device].routes() for way in route.ways if way.next_hop]
     holding = plan.gateways(port.address)
     attachment = plan.cabling.far(host)
-    anycast = len({estate.port(end).address for end in holding}) == 1 and all(
-        estate.port(end).mac or estate.settings(end.device).hidden for end in holding
-    )
-    if holding and not (anycast and attachment and all(end.device != attachment.device for end in holding)):
+    # A distributed gateway serves only the hosts of its own leaf.
+    leaf = attachment.device if attachment and estate[attachment.device].takes(Topic.VXLAN_TUNNELS) else ""
+    distributed = leaf and all(estate[end.device].takes(Topic.VXLAN_TUNNELS) for end in holding)
+    if any(end.device == leaf or not distributed for end in holding):
         return
     for end in plan.bridges.interfaces_around(host):
         if not estate[end.device].is_host and end not in holding and (hops or not estate.has_carrier(host)):

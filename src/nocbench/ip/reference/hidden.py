@@ -23,6 +23,7 @@ from nocbench.ip.reference.reading.words import (
 
 # What a device redistributes cannot be seen, so it is taken to pass on all that it has.
 _EVERYTHING = dict.fromkeys(("connected", "static", "ospf", "isis", "bgp"), "")
+_UNNUMBERED = 10000
 _MASTER, _BACKUP = 110, 90  # either side of the default priority
 
 
@@ -48,6 +49,8 @@ def read_ports(device: Device) -> Settings:
     for port in settings.ports.values():
         if is_gateway(port.name):
             port.tag = numbers(port.name)[0]
+        elif "." in port.name:
+            port.tag = numbers(port.name)[-1]  # not shown, but usually the same
     _read_nat(device, settings)
     return settings
 
@@ -84,6 +87,19 @@ def _read_table(device: Device, vrf: str, settings: Settings) -> None:
         port.address = (
             way.next_hop if way.next_hop and way.next_hop in route.prefix else next(iter(own), None)
         )
+    subnets = [route.prefix for route in connected if not route.is_local]
+    # Comware's table does not name a loopback.
+    for route in connected:
+        own_address = route.prefix[0]
+        if route.is_local and not (
+            own_address.is_loopback
+            or own_address.is_unspecified
+            or own_address.is_reserved
+            or any(own_address in each for each in subnets)
+        ):
+            if all(port.address != own_address for port in settings.ports.values()):
+                port = settings.port(f"LoopBack{_UNNUMBERED + len(settings.ports)}")
+                port.vrf, port.address, port.subnet = vrf, own_address, route.prefix
     for route in routes:
         if route.protocol == "static":
             hops = [None] if route.discards else [way.next_hop for way in route.ways if way.next_hop]
@@ -137,17 +153,13 @@ def end_sids(device: Device) -> set[Address]:
 
 
 def _read_bgp(device: Device, settings: Settings) -> None:
-    asked = [
-        ("ipv4", "", Topic.BGP_PEERS),
-        ("vpnv4", "", Topic.BGP_VPNV4_PEERS),
-        ("evpn", "", Topic.BGP_EVPN_PEERS),
-    ]
+    asked = [("ipv4", "", Topic.BGP_PEERS)]
+    asked += [("vpnv4", "", Topic.BGP_VPNV4_PEERS)] if device.takes(Topic.LSPS) or settings.vrfs else []
+    asked += [("evpn", "", Topic.BGP_EVPN_PEERS)] if device.takes(Topic.VXLAN_TUNNELS) else []
     asked += [("ipv4", vrf, Topic.BGP_PEERS) for vrf in settings.vrfs if device.vendor == "h3c"]
     for kind, vrf, topic in asked:
         text = device.text(topic, vrf=vrf)
         settings.asn = settings.asn or int(first(r"(?i)local AS number ?:? (\d+)", text) or 0)
-        if not settings.asn and device.vendor != "cisco":
-            return
         for row in rows(rf"^ *({ANY_IP})\s+(?:4 +)?(\d+) ", text):
             far = address(row[1])
             # The VPNv4 summary lists the peers of the VRFs too, and their AS is another.

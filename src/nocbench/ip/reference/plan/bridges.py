@@ -56,7 +56,7 @@ class Bridges:
             )
         found = self._search(origin, vlan, None, open_only=False)
         ends = dict.fromkeys(way.far for way in found if not way.spans)
-        return [end for end in ends if end != origin]
+        return [end for end in ends if end.device != origin.device]
 
     def _search(
         self, origin: End, vlan: int | None, target: End | None, open_only: bool

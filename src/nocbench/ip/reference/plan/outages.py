@@ -14,33 +14,48 @@ def shut_links(plan: Blueprint, crossing: Crossing) -> Iterator[Finding]:
     if not (found := plan.cabling.shut(crossing.out, crossing.into)):
         return
     yield from found
-    for near, far in ((crossing.out, crossing.into), (crossing.into, crossing.out)):
-        if plan.estate[near.device].is_host or plan.estate[far.device].is_host:
-            continue
-        for port, other in plan.cabling.links(near.device).items():
-            sibling = End(near.device, port)
-            if (
-                sibling != near
-                and plan.cabling.is_down(sibling)
-                and _stands_in(plan, sibling, other, near, far)
-            ):
-                yield from plan.cabling.shut(sibling, other)
+    ends = crossing.out, crossing.into
+    if any(plan.estate[end.device].is_host for end in ends):
+        return
+    for near, far in (ends, ends[::-1]):
+        for sibling, other in _stand_ins(plan, near, far):
+            yield from plan.cabling.shut(sibling, other)
 
 
-def _stands_in(plan: Blueprint, sibling: End, other: End, near: End, far: End) -> bool:
-    estate = plan.estate
-    if estate[other.device].is_host or estate.port(sibling).vrf != estate.port(near).vrf:
-        return False
-    if other.device == far.device:
-        return estate.port(other).vrf == estate.port(far).vrf
-    reached = [other.device]
+def _stand_ins(plan: Blueprint, near: End, far: End) -> list[tuple[End, End]]:
+    """The other links of the near device that are down, and would lead to the far one."""
+    estate, cabling = plan.estate, plan.cabling
+    links = ((End(near.device, port), other) for port, other in cabling.links(near.device).items())
+    down = [
+        (sibling, other)
+        for sibling, other in links
+        if sibling != near and cabling.is_down(sibling) and not estate[other.device].is_host
+        if estate.port(sibling).vrf == estate.port(near).vrf
+        if bool(estate.port(sibling).address) == bool(estate.port(near).address)
+    ]
+    parallel = [
+        link
+        for link in down
+        if link[1].device == far.device and estate.port(link[1]).vrf == estate.port(far).vrf
+    ]
+    others = [link for link in down if link[1].device != far.device]
+    if not others:
+        return parallel
+    beyond = _island(plan, far.device)
+    if near.device in beyond and parallel:
+        return parallel
+    beyond = _island(plan, far.device, without=near.device)
+    return parallel + [link for link in others if link[1].device in beyond]
+
+
+def _island(plan: Blueprint, start: str, without: str = "") -> list[str]:
+    """The devices that working cables join to this one."""
+    reached = [start]
     for name in reached:
-        for end in plan.cabling.links(name).values():
-            if end.device == far.device:
-                return True
-            if end.device not in reached and end.device != near.device and not estate[end.device].is_host:
+        for end in plan.estate[name].lldp.values():
+            if end.device not in reached and end.device != without and not plan.estate[end.device].is_host:
                 reached.append(end.device)
-    return False
+    return reached
 
 
 def conflicts(plan: Blueprint, protocol: str, underlay: list[Table], tail: str) -> Iterator[Finding]:

@@ -9,7 +9,7 @@ from nocbench.ip.answers.labels import Label
 from nocbench.ip.reference.estate import Estate
 from nocbench.ip.reference.findings import End, Finding, Table
 from nocbench.ip.reference.reading.settings import Peer
-from nocbench.ip.reference.reading.words import Address
+from nocbench.ip.reference.reading.words import Address, numbers
 
 
 class Session(NamedTuple):
@@ -37,6 +37,9 @@ class Sessions:
             for port in settings.ports.values() if settings.asn else ():
                 for own in filter(None, (port.address, port.address6)):
                     self._owners.setdefault(own, []).append(End(name, port.name))
+        for address, ends in self._owners.items():
+            if len(ends) > 1 and estate.port(ends[0]).is_loopback:
+                self._owners[address] = [min(ends, key=lambda end: numbers(end.port))]  # of a duplicate
         self.at: dict[Table, list[Session]] = {}
         self._reach: dict[tuple[str, str], dict[str, Reach]] = {}
         self._pair()
@@ -117,7 +120,13 @@ class Sessions:
     def _is_client(self, session: Session, family: str) -> bool:
         """Whether the far end is the near end's client. An unseen router is taken to reflect if it can."""
         if not self._all[session.near.device].hidden:
-            return family in session.peer.clients
+            # A family that is taken off a peer takes the client's line with it.
+            lost = family not in session.peer.families and not self._reflects(session.far.device, family)
+            return family in session.peer.clients or (
+                lost
+                and not self._is_a_client(session.near.device, family)
+                and len(self.at[session.near]) > len(self.at[session.far])
+            )
         return not self._is_a_client(session.near.device, family)
 
     def _is_a_client(self, device: str, family: str) -> bool:

@@ -46,11 +46,12 @@ class Slips:
                 is_gateway(port.name) or (named and estate[named.device].is_host)
             ):
                 continue
+            if self._add_unseen_end(end, port):
+                continue
             around = [
                 each for each in self._bridges.interfaces_around(end) if not estate[each.device].is_host
             ]
             if not around:
-                self._add_unseen_end(end, port)
                 continue
             other = max(around, key=lambda each: counts[estate.port(each).subnet])
             if counts[estate.port(other).subnet] == 1 and self._support(other) < self._support(end):
@@ -61,21 +62,17 @@ class Slips:
                 self.readdress(end, subnet)
                 counts[subnet] += 1
 
-    def _add_unseen_end(self, end: End, port: Port) -> None:
+    def _add_unseen_end(self, end: End, port: Port) -> bool:
         """A device that shows only its routes leaves out the interfaces that are down."""
-        for _, far in self._cabling.wires(end)[:1]:
-            if (
-                self._all.get(far.device, Settings()).hidden
-                and port.subnet
-                and port.subnet.prefixlen >= TRANSIT
-            ):
-                other = self._estate.port(End(far.device, f"{far.port}.{port.tag}" if port.tag else far.port))
-                if other.address is None and self._cabling.is_down(far):
-                    other.tag, other.subnet, other.address = (
-                        port.tag,
-                        port.subnet,
-                        self._free_address(port.subnet, far),
-                    )
+        wires = self._cabling.wires(end)
+        if not wires or not port.subnet or port.subnet.prefixlen <= TRANSIT:
+            return False
+        far = wires[0][1]
+        if not self._estate.settings(far.device).blind or not self._cabling.is_down(far):
+            return False
+        other = self._estate.port(End(far.device, f"{far.port}.{port.tag}" if port.tag else far.port))
+        other.tag, other.subnet, other.address = port.tag, port.subnet, self._free_address(port.subnet, far)
+        return True
 
     def _support(self, end: End) -> int:
         """How well the device's other settings agree with this address."""

@@ -149,7 +149,9 @@ def read_loads(vendor: str, text: str) -> tuple[float, float]:
     if vendor == "cisco":
         loads = [int(first(rf"{way}xload (\d+)/255", text) or 0) / 2.55 for way in "rt"]
     else:
-        patterns = (rf"(?i)^ *(?:Last \d+ seconds )?{way}put\b.*?([\d.]+)%" for way in ("in", "out"))
+        patterns = (
+            rf"(?i)^ *(?:Last \d+ seconds )?{way}put\b(?!.*threshold).*?([\d.]+)%" for way in ("in", "out")
+        )
         loads = [float(first(pattern, text) or 0) for pattern in patterns]
     return loads[0], loads[1]
 
