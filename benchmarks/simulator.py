@@ -28,7 +28,7 @@ from nocbench.core.episode import Episode
 from nocbench.ip.model.network import Network
 from nocbench.ip.protocols.converge import converge
 from tests.support.real import frr, topologies
-from tests.support.real.lab import Lab, lacking, settled
+from tests.support.real.lab import Lab, differences, lacking, settled
 
 _FRR_RUNS, _OUR_RUNS = 3, 51
 _TASKS = 16
@@ -93,7 +93,7 @@ def _bring_up_frr(network: Network) -> tuple[float, float]:
         frr.start(lab, names)
         if not settled(converged, True, hold_s=0):
             raise RuntimeError(
-                "\n".join(["FRR did not converge.", *frr.differences(frr.real_routes(lab, names), ours)])
+                "\n".join(["FRR did not converge.", *differences(frr.real_routes(lab, names), ours)])
             )
         elapsed = time.perf_counter() - started
         sizes = lab.run("for pid in $(cat /run/frr/*/*.pid); do grep ^Pss: /proc/$pid/smaps_rollup; done")

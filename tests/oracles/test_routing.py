@@ -11,7 +11,7 @@ from nocbench.ip.protocols import bgp, bgp_selection, bgp_updates, spf
 from nocbench.ip.protocols.converge import converge
 from nocbench.ip.protocols.routes import RouteType
 from tests.support.real import frr, topologies
-from tests.support.real.lab import Lab, settled
+from tests.support.real.lab import Lab, differences, settled
 
 PROGRAMS = ("zebra",)
 FAMILIES = ("static", "ospf", "isis", "bgp", "redistribution")
@@ -40,7 +40,7 @@ def compare(lab, names):
 
     ours = compared(frr.our_routes(state, names))
     real = settled(lambda: compared(frr.real_routes(lab, names)), ours)
-    assert not frr.differences(real, ours), "\n".join(frr.differences(real, ours))
+    assert not differences(real, ours), "\n".join(differences(real, ours))
     return real
 
 
@@ -89,4 +89,4 @@ def test_a_simulator_with_a_fault_is_caught():
         for fault in (first_path_only, no_local_preference, no_policies, no_multipath):
             with pytest.MonkeyPatch.context() as patch:
                 fault(patch)
-                assert frr.differences(real, frr.our_routes(converge(network), names)), fault.__name__
+                assert differences(real, frr.our_routes(converge(network), names)), fault.__name__

@@ -96,8 +96,3 @@ def our_routes(state, names):
 
 def _way(protocol, hops, metric):
     return Way(protocol, hops, metric if protocol in _WITH_METRIC else None)
-
-
-def differences(real, ours):
-    keys = sorted(key for key in real.keys() | ours.keys() if real.get(key) != ours.get(key))
-    return [f"{key}: real {real.get(key)}, ours {ours.get(key)}" for key in keys]

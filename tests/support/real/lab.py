@@ -54,6 +54,11 @@ def settled(read, expected, *, hold_s=4.0, deadline_s=DEADLINE_S):
         time.sleep(0.25)
 
 
+def differences(real, ours):
+    keys = sorted(key for key in real.keys() | ours.keys() if real.get(key) != ours.get(key))
+    return [f"{key}: real {real.get(key)}, ours {ours.get(key)}" for key in keys]
+
+
 class Lab:
     def __init__(self, network):
         self.network = network

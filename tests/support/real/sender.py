@@ -63,8 +63,9 @@ async def ping(loop, source, address, size, echoes):
         while True:
             packet = await loop.sock_recv(line, 65535)
             if packet[20] == 0 and packet[28:36] == token:
-                await asyncio.sleep(0.05)  # the kernel answered before our listener could note the request
-                return echoes.get(token)
+                while token not in echoes:  # the kernel answers before our listener notes the request
+                    await asyncio.sleep(0.001)
+                return echoes[token]
 
 
 async def call(loop, source, address, protocol, port):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nocbench.ip.forwarding.live import Live
 from nocbench.ip.model.addresses import format_address
-from tests.support.real.lab import settled
+from tests.support.real.lab import differences, settled
 
 
 def _key(flow):
@@ -35,6 +35,6 @@ def our_answers(network, flows):
 def agreed_answers(lab, flows):
     ours = our_answers(lab.network, flows)
     real = settled(lambda: real_answers(lab, flows), ours)
-    assert real == ours
+    assert real == ours, "\n".join(differences(real, ours))
     assert any(real.values()) and not all(real.values())
     return real
