@@ -4,7 +4,7 @@ from nocbench.core.kind import View
 from nocbench.ip.answers.causes import NO_FAULT
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.reference.console import Console
-from nocbench.ip.reference.diagnosis import find_causes
+from nocbench.ip.reference.diagnosis import UNEXPLAINED, find_causes
 from nocbench.ip.reference.estate import Estate
 from nocbench.ip.reference.findings import Finding, Table
 from nocbench.ip.reference.legs import Packet
@@ -27,7 +27,9 @@ def troubleshoot(view: View) -> str:
     if estate.ticket.wants_path:
         lines = _paths(estate)
     else:
-        lines = [finding.line for finding in find_causes(estate)] or [NO_FAULT]
+        lines = [finding.line for finding in find_causes(estate)]
+        if not lines and UNEXPLAINED not in estate.console.notes:
+            lines = [NO_FAULT]
     return "\n".join([*estate.console.notes, "<result>", *lines, "</result>"])
 
 

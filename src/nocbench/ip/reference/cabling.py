@@ -9,8 +9,6 @@ from nocbench.ip.reference.findings import End, Finding
 from nocbench.ip.reference.reading.settings import Port
 from nocbench.ip.reference.reading.words import Network, family, is_bundle, is_gateway, port_name
 
-_POINT_TO_POINT = 30
-
 
 class Cabling:
     """Reads the settings of every device when it first meets a link that is down."""
@@ -85,13 +83,14 @@ class Cabling:
                 near = End(name, port.name)
                 if not _is_physical(port):
                     continue
-                if port.subnet and port.subnet.prefixlen >= _POINT_TO_POINT:
+                if port.subnet:
                     by_subnet.setdefault(port.subnet, []).append(near)
                 if (far := self.described(near)) and self._is_cut(near, far):
                     found[near], found[far] = far, near
         for ends in by_subnet.values():
             if len(ends) == 2 and any(estate.port(end).shutdown for end in ends):
-                found[ends[0]], found[ends[1]] = ends[1], ends[0]
+                if not any(end in found or end.port in estate[end.device].lldp for end in ends):
+                    found[ends[0]], found[ends[1]] = ends[1], ends[0]
         return {near: far for near, far in found.items() if not {near, far} & estate.ticket.spare}
 
     def _is_cut(self, near: End, far: End) -> bool:

@@ -20,6 +20,8 @@ from nocbench.ip.reference.plan.journey import Journey, Station
 from nocbench.ip.reference.reading.words import Address
 from nocbench.ip.reference.walk import Walk
 
+UNEXPLAINED = "The flow fails, and none of the rules finds a cause."
+
 
 def source_address(estate: Estate) -> Address | None:
     ticket = estate.ticket
@@ -52,6 +54,10 @@ def find_causes(estate: Estate) -> list[Finding]:
     found += firewall_findings(estate, legs, _still_reached(estate, walk, reached, found))
     if not found and not answered:
         found += congestion_findings(estate, legs)
+    if not found and (
+        walk.broken or (ticket.protocol == "icmp" and not answered and estate[ticket.source].is_host)
+    ):
+        note(UNEXPLAINED)
     return _causes(estate, found, source)
 
 

@@ -123,15 +123,24 @@ def _read_nat(device: Device, settings: Settings) -> None:
 
 def read_protocols(device: Device, settings: Settings) -> None:
     """The routing protocols, gateways and tunnels."""
+    if (
+        device.is_switch
+        and not settings.vrfs
+        and sum(bool(port.address) for port in settings.ports.values()) < 2
+    ):
+        return  # it only bridges
+    learnt = {route.protocol for route in device.routes()} & {"ospf", "isis"}
     for protocol, peers, process in (
         ("ospf", Topic.OSPF_PEERS, Topic.OSPF),
         ("isis", Topic.ISIS_PEERS, Topic.ISIS),
     ):
+        if learnt and protocol not in learnt:
+            continue
         text = device.text(peers) or (device.text(process) if device.vendor == "cisco" else "")
         if re.search(r"\d", text):
             settings.igps[protocol, ""] = unseen_igp(protocol)
     _read_bgp(device, settings)
-    if any(port.subnet and port.subnet.prefixlen < 30 for port in settings.ports.values()):
+    if any(port.subnet and port.subnet.prefixlen < 29 and not port.vrf for port in settings.ports.values()):
         for row in rows(rf"^.*\d.* ({IP}) *$", device.text(Topic.VRRP_BRIEF)):
             for port in settings.ports.values():
                 if port.subnet and address(row[1]) in port.subnet:

@@ -33,9 +33,10 @@ def firewall_findings(estate: Estate, legs: Sequence[Leg], reached: set[str]) ->
         if name not in judged:
             pair = [name, *_twins(estate, name, names)]
             judged.update(pair)
-            for each in pair[1:]:
-                estate[each].show(Topic.SECURITY_POLICY) if estate.settings(each).hidden else None
-            yield from _policy(estate, leg, pair, name in reached)
+            found = list(_policy(estate, leg, pair, name in reached))
+            for each in pair if found else ():
+                estate[each].show(Topic.SECURITY_POLICY)  # its counts of hits bear the finding out
+            yield from found
     for name in names:
         if twins := _twins(estate, name, names):
             yield from _standby(estate, name, twins[0])

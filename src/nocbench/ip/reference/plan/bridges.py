@@ -83,8 +83,8 @@ class Bridges:
                     yield self._finished(target, (*front.steps, Crossing(last, target, front.vlan)))
                 wires = self._switch_wires(front, open_only, target)
                 if not any(isinstance(step, Span) for step in front.steps):
-                    for far, findings in self._tunnels.flooded(name, front.vlan):
-                        visit(_Front(End(far, ""), front.vlan, (*front.steps, Span(name, far, findings))))
+                    for leaf, findings in self._tunnels.flooded(name, front.vlan):
+                        visit(_Front(End(leaf, ""), front.vlan, (*front.steps, Span(name, leaf, findings))))
             # A bundle works while any member does.
             for near, far in sorted(wires, key=lambda wire: self._cabling.is_down(wire[0])):
                 yield from self._arrive(

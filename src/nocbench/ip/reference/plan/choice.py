@@ -94,12 +94,7 @@ class Chooser:
         ):
             return None
         port, far = self._estate.port(link.near), self._estate.port(link.far)
-        if (
-            link.near.port == settings.heartbeat
-            or port.virtual
-            or far.virtual
-            or (port.subnet and port.subnet.prefixlen < 24)
-        ):
+        if link.near.port == settings.heartbeat or port.virtual or far.virtual:
             return None
         hop, prefix = str(far.address), str(self._subnet)
         if settings.hidden:

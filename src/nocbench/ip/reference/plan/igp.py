@@ -12,6 +12,7 @@ from nocbench.ip.reference.findings import End, Finding, Table
 from nocbench.ip.reference.hidden import unseen_igp
 from nocbench.ip.reference.plan.slips import TRANSIT
 from nocbench.ip.reference.reading.settings import Igp
+from nocbench.ip.reference.reading.words import is_gateway
 
 PROTOCOLS = ("ospf", "isis")
 _DEFAULT_COSTS = {"ospf": 1, "isis": 10}
@@ -76,7 +77,8 @@ class Igps:
         subnet = estate.port(link.near).subnet
         runs = all(self.process(protocol, self.table(end)) for end in link)
         tuned = any(protocol in estate.port(end).costs for end in seen)
-        return runs and (tuned or bool(unseen and subnet and subnet.prefixlen >= TRANSIT))
+        transit = not is_gateway(link.near.port) or bool(subnet and subnet.prefixlen >= TRANSIT)
+        return runs and (tuned or (bool(unseen) and transit))
 
     def _cost(self, protocol: str, link: Link) -> int:
         if (protocol, link) not in self._costs:

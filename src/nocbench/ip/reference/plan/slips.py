@@ -65,9 +65,11 @@ class Slips:
     def _add_unseen_end(self, end: End, port: Port) -> bool:
         """A device that shows only its routes leaves out the interfaces that are down."""
         wires = self._cabling.wires(end)
-        if not wires or not port.subnet or port.subnet.prefixlen <= TRANSIT:
+        if not wires or not port.subnet:
             return False
         far = wires[0][1]
+        if port.subnet.prefixlen <= TRANSIT and self._estate[far.device].is_switch:
+            return False  # it may only bridge
         if not self._estate.settings(far.device).blind or not self._cabling.is_down(far):
             return False
         other = self._estate.port(End(far.device, f"{far.port}.{port.tag}" if port.tag else far.port))

@@ -110,11 +110,10 @@ class Tunnels:
 
     def _domain_findings(self, name: str, far: str, vlan: int) -> Iterator[Finding]:
         domains = {at: self._all[at].domains.get(vlan) for at in (name, far)}
+        targets = {at: domain.evpn if domain else None for at, domain in domains.items()}
         for sender, receiver in ((name, far), (far, name)):
-            sent, received = domains[sender], domains[receiver]
-            yield from self._target_findings(
-                Table(sender), sent and sent.evpn, Table(receiver), received and received.evpn, str(vlan)
-            )
+            sent, received = targets[sender], targets[receiver]
+            yield from self._target_findings(Table(sender), sent, Table(receiver), received, str(vlan))
             yield from self._source_findings(sender)
 
     def evpn_findings(self, sender: Table, receiver: Table) -> Findings:
