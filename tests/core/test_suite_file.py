@@ -7,7 +7,7 @@ from nocbench.core.errors import InputError
 from nocbench.core.suite_file import SuiteFile, is_suite_file, read_suite_file, write_suite_file
 from nocbench.suites.load import load_suite
 
-ONE, OTHER = SuiteFile("toy", 1, {"tasks": ["خلية"]}), SuiteFile("toy", 1, {"tasks": []})
+ONE, OTHER = SuiteFile("toy", 1, {"tasks": ["خلية"] * 500}), SuiteFile("toy", 1, {"tasks": []})
 
 
 @pytest.mark.parametrize("name", ["suite.json", "new/suite.json.xz"])
@@ -32,7 +32,7 @@ def test_any_other_file_is_never_overwritten(tmp_path, content):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_that_an_editor_saved_again_is_the_same_suite(tmp_path, encoding):
-    text = json.dumps(json.loads(ONE.text()), indent=4, sort_keys=True)
+    text = json.dumps(dict(reversed(json.loads(ONE.text()).items())), indent=4)
     (tmp_path / "suite.json").write_text(text, encoding=encoding, newline="\r\n")
     assert is_suite_file(tmp_path / "suite.json")
     assert read_suite_file(tmp_path / "suite.json").digest() == ONE.digest()

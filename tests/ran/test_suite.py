@@ -188,3 +188,7 @@ def test_neither_the_suite_nor_its_tools_text_changes_without_a_new_version(froz
     text = "".join(output for name in frozen.task_ids[:20] for output in observe(frozen.start(name)))
     assert (frozen.version, frozen.digest[:12]) == (1, "5af436346d69")
     assert (frozen.simulator_version, hashlib.sha256(text.encode()).hexdigest()[:12]) == (1, "004c95a279ab")
+
+
+def test_a_selection_of_twenty_has_every_intent(frozen):
+    assert {task.truth["intent"] for task in frozen.select(limit=20).tasks} == set(INTENTS)

@@ -13,6 +13,7 @@ from nocbench.core.task import Json
 
 _MARK = "nocbench_suite"
 _XZ = b"\xfd7zXZ\x00"
+_END = 1024  # bytes in which the mark is looked for
 _AGAIN = "Restore the file, or generate the suite again."
 
 
@@ -37,15 +38,21 @@ class SuiteFile:
 
 
 def is_suite_file(path: Path) -> bool:
-    """By its first bytes. An archive that is too damaged to tell counts as one, and reading it says so."""
+    """By its mark. An archive that is too damaged to tell counts as one, and reading it says so."""
     if not path.is_file():
         return False
-    try:
-        with lzma.open(path) if _is_archive(path) else path.open("rb") as stream:
-            head = stream.read(1024)
-    except (lzma.LZMAError, EOFError):
-        return True
-    return f'"{_MARK}"'.encode() in head.replace(b"\0", b"")  # the zeros are UTF-16's
+    if _is_archive(path):
+        try:
+            with lzma.open(path) as archive:
+                ends = archive.read(_END)
+        except (lzma.LZMAError, EOFError):
+            return True
+    else:
+        with path.open("rb") as stream:
+            ends = stream.read(_END)
+            stream.seek(max(0, path.stat().st_size - _END))  # an editor may have put the mark last
+            ends += stream.read()
+    return f'"{_MARK}"'.encode() in ends.replace(b"\0", b"")  # the zeros are UTF-16's
 
 
 def read_suite_file(path: Path) -> SuiteFile:

@@ -68,7 +68,7 @@ def tasks_of(sample: Json, *, intents: str, resolution: Json | None = None) -> l
             metadata={"intents": intents},
             shared={"sample": sample},
             group=sample["blueprint_id"],
-            category=intent.category,
+            category=intent.key,  # so that a small selection has as many intents as it can
         )
         for lang in LANGUAGES
     ]
