@@ -78,7 +78,7 @@ def _table(run: Run, results: Iterable[Result], out: Path) -> None:
         record = episode_json(run.settings.agent.name, result)
         return [*map(record.get, _COLUMNS), *map(result.metrics.get, metrics), result.transcript.answer]
 
-    rows = chain([[*_COLUMNS, *metrics, "answer"]], map(cells, results))
+    rows: Iterable[Iterable[object]] = chain([[*_COLUMNS, *metrics, "answer"]], map(cells, results))
     write_atomically(out, chain([BYTE_ORDER_MARK], map(csv_line, rows)))
 
 
