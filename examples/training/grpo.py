@@ -18,9 +18,9 @@ parser.add_argument("--out", default="build/grpo")
 arguments = parser.parse_args()
 
 if Path(arguments.tasks).exists():
-    tasks = nocbench.load_suite(arguments.tasks)
+    tasks = nocbench.load_suite(arguments.tasks).select(lang="en")
 else:
-    tasks = nocbench.TaskStream(arguments.tasks, seed=7, split="train")
+    tasks = nocbench.TaskStream(arguments.tasks, seed=7, split="train", lang="en")
 environments = nocbench.Environments(tasks)
 
 trainer = GRPOTrainer(

@@ -14,8 +14,11 @@ from transformers import PreTrainedTokenizerFast, Qwen3Config, Qwen3ForCausalLM,
 from trl import SFTConfig, SFTTrainer
 from trl.chat_template_utils import qwen2_5_chat_template
 
+import nocbench
+
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("conversations", type=Path, help="from: nocbench export RUN --format chat --solved")
+parser.add_argument("--tasks", required=True, help="the path of the suite that they were on")
 parser.add_argument("--out", default="build/tiny-model")
 arguments = parser.parse_args()
 set_seed(7)
@@ -25,6 +28,10 @@ for conversation in conversations:
     for message in conversation["messages"]:
         for call in message.get("tool_calls", ()):  # chat templates want an object, and OpenAI's format text
             call["function"]["arguments"] = json.loads(call["function"]["arguments"])
+
+# So small a model must see the very prompt that TRL will show it, and TRL describes the tools in its own way.
+environment = nocbench.Environments(nocbench.load_suite(arguments.tasks))()
+tools = [getattr(environment, name) for name in dir(environment) if name[0] != "_" and name != "reset"]
 
 
 def wrapped(core: Tokenizer) -> PreTrainedTokenizerFast:
@@ -41,13 +48,12 @@ core = Tokenizer(models.BPE())
 lines, octets = pre_tokenizers.Split("\n", "isolated"), pre_tokenizers.ByteLevel(False, use_regex=False)
 core.pre_tokenizer, core.decoder = pre_tokenizers.Sequence([lines, octets]), decoders.ByteLevel()
 texts = [
-    wrapped(core).apply_chat_template(each["messages"], tools=each["tools"], tokenize=False)
-    for each in conversations
+    wrapped(core).apply_chat_template(each["messages"], tools=tools, tokenize=False) for each in conversations
 ]
 specials = ["<|pad|>", "<|im_start|>", "<|im_end|>"]
 core.train_from_iterator(
     [text.replace("<|im_start|>", "\n").replace("<|im_end|>", "\n") for text in texts],
-    trainers.BpeTrainer(vocab_size=4000, special_tokens=specials, initial_alphabet=octets.alphabet()),
+    trainers.BpeTrainer(vocab_size=6000, special_tokens=specials, initial_alphabet=octets.alphabet()),
 )
 tokenizer = wrapped(core)
 
@@ -59,7 +65,7 @@ trainer = SFTTrainer(
     train_dataset=Dataset.from_dict({"text": texts}),
     args=SFTConfig(
         output_dir=arguments.out,
-        max_steps=250,
+        max_steps=200,
         learning_rate=5e-3,
         max_length=None,
         activation_checkpointing=False,

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+import nocbench
+from tests.support.golden import small_ip_suite, solver
 from tests.support.model_server import ModelServer, Refuse, Say
 from tests.support.small_suite import COMMAND, DEVICE, answer_to, nocbench_json, number_in, write_suite
 
@@ -60,8 +62,21 @@ def both_ways(capsys, tmp_path, script, name, suite, **options):
     }, expected
 
 
+@pytest.mark.slow
 def test_inspect_gives_the_scores_of_a_run(tmp_path, capsys):
     suite = write_suite(tmp_path / "suite", 4, output="GE1/0/1 down\n" * 5000)
     theirs, ours = both_ways(capsys, tmp_path, troubleshoot, "ip", suite, max_steps=5)
     assert theirs == pytest.approx(ours)
     assert (theirs["rca/en/accuracy"], theirs["rca/en/tool_calls"]) == (0.5, (1 + 1 + 4 + 5) / 4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["ip", "ran"])
+def test_inspect_gives_the_scores_of_a_run_on_simulated_tasks(tmp_path, capsys, name):
+    suite = small_ip_suite() if name == "ip" else nocbench.generate("ran", seed=1, count=4)
+    suite.save(tmp_path / "suite.json")
+    script = solver(suite, wrong=suite.task_ids[:1])
+    theirs, ours = both_ways(capsys, tmp_path, script, name, tmp_path / "suite.json")
+    assert theirs == pytest.approx(ours)
+    solved = sorted(value for key, value in theirs.items() if key.endswith(("/accuracy", "/resolved")))
+    assert solved == ([0, 1] if name == "ip" else [0.75, 0.75])

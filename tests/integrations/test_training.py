@@ -4,7 +4,8 @@ import pickle
 import pytest
 
 import nocbench
-from nocbench.core.errors import InputError
+from nocbench.core.errors import EpisodeClosedError, InputError
+from tests.support.golden import small_ip_suite, solution
 from tests.support.small_suite import COMMAND, DEVICE, answer_to, write_suite
 
 
@@ -74,3 +75,35 @@ def test_tasks_that_could_never_earn_the_reward_are_refused(tmp_path):
     (write_suite(tmp_path) / "tasks.jsonl").write_text('{"id": 1, "task_type": "rca", "question": "Why?"}')
     with pytest.raises(InputError, match="no accuracy"):
         nocbench.Environments(nocbench.load_suite(tmp_path))
+
+
+def played(environments, calls, answer):
+    environment = environments()
+    environment.reset(index=0)
+    for tool, arguments in calls:
+        getattr(environment, tool)(**arguments)
+    return environments.reward([pickle.loads(pickle.dumps(environment))], [answer])[0]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["rca", "path"])
+def test_on_a_simulated_network_a_sweep_earns_nothing_even_with_the_right_answer(kind):
+    suite = small_ip_suite().select(kind=kind)
+    calls, answer = solution(suite, suite.tasks[0])
+    episode = suite.start(suite.task_ids[0], options=nocbench.EpisodeOptions(max_steps=101))
+    with pytest.raises(EpisodeClosedError):
+        episode.kind.agents()["baseline/sweep"](episode.view)
+    sweep = episode.answer(None).calls
+    environments = nocbench.Environments(suite)
+    assert played(environments, calls, answer) == 1
+    assert played(environments, [(call.tool, call.arguments) for call in sweep] + calls, answer) == 0
+    assert played(environments, calls, "") == played(environments, [], answer) == 0
+
+
+def test_on_the_radio_stream_only_a_resolution_earns_the_reward():
+    stream = nocbench.TaskStream("ran", seed=1, lang="en")
+    calls, answer = solution(stream.suite(0), stream.start(0).task)
+    environments = nocbench.Environments(stream)
+    assert played(environments, calls, answer) == 1
+    assert played(environments, calls[:-1], answer) == played(environments, calls, "") == 0
+    assert played(environments, calls[:1] * 101 + calls, answer) == 0

@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 import nocbench
+from nocbench.cli import main
 from nocbench.core.errors import InputError
 from nocbench.runs.spread import mapper
 from tests.support.model_server import ModelServer, Refuse
@@ -127,3 +128,18 @@ def test_a_scheduler_that_is_not_there(tmp_path, capsys, monkeypatch):
 def test_what_is_not_a_cluster(address):
     with pytest.raises(InputError, match="local:N"), mapper(address):
         pass
+
+
+@pytest.mark.slow
+@in_own_network
+def test_workers_generate_audit_and_run_simulated_tasks_as_one_process_does(tmp_path, capsys):
+    for name, agent in (("ran", "reference"), ("ip", "baseline/guess")):
+        found = []
+        for place, cluster in (("alone", ()), ("spread", ("--cluster", "local:2"))):
+            suite, run = tmp_path / f"{name}-{place}.json", tmp_path / f"{name}-{place}"
+            assert main(["generate", name, "--seed", "1", "--count", "2", "--out", str(suite), *cluster]) == 0
+            audited = nocbench_json(capsys, "audit", suite, *cluster)
+            status, scores = nocbench_json(capsys, "run", suite, "--agent", agent, "--out", run, *cluster)
+            assert (audited[0], status) == (0, 0)
+            found.append((suite.read_bytes(), audited[1]["checks"], scores_of(scores)))
+        assert found[0] == found[1]

@@ -12,4 +12,4 @@ def lab(tmp_path_factory):
 @pytest.fixture
 def serve(lab, tmp_path, monkeypatch):
     monkeypatch.setattr("nocbench.runs.serving.user_config_path", lambda name: tmp_path / "config")
-    return lambda **options: served(lab, tmp_path / "run", **options)
+    return lambda suite=lab, **options: served(suite, tmp_path / "run", **options)

@@ -5,6 +5,7 @@ import asyncssh
 import netmiko
 import pytest
 
+from tests.support.golden import small_ip_suite
 from tests.support.lab import LONG_OUTPUT, RCA_ANSWER
 
 # ntc-templates files Huawei under `huawei_vrp`, so with the driver `huawei` a template must be named.
@@ -64,3 +65,34 @@ def test_single_commands_work_and_nothing_else_does(serve):
         client = server.client()
         client.start()
         asyncio.run(main(client))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("driver", "vendor", "command"),
+    [
+        ("huawei", "huawei", "display interface brief"),
+        ("hp_comware", "h3c", "display ip routing-table"),
+        ("cisco_ios", "cisco", "show ip interface brief"),
+    ],
+)
+def test_netmiko_reads_every_simulated_device(serve, driver, vendor, command):
+    suite = small_ip_suite()
+    task, devices = max(
+        ((task, suite.start(task).console.vendors()) for task in suite.task_ids),
+        key=lambda pair: list(pair[1].values()).count(vendor),
+    )
+    direct, parsed = suite.start(task), 0
+    with serve(suite, ssh=True) as server:
+        token = server.client().start(task=task)["token"]
+        for device in (name for name in devices if devices[name] == vendor):
+            expected = direct.invoke("run_command", {"device": device, "command": command})
+            with connect(server, driver, device, token) as session:
+                assert session.find_prompt() == direct.console.device_prompt(device)
+                assert session.send_command(command).split() == expected.output.split()
+                rows = session.send_command(command, use_textfsm=True, textfsm_template=TEMPLATES.get(driver))
+            if expected.outcome == "ok":
+                assert isinstance(rows, list) and rows, (device, rows)
+                assert all(next(iter(row.values())) in expected.output for row in rows)
+                parsed += 1
+    assert parsed

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +12,8 @@ from inspect_ai.dataset import Sample
 from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageTool
 from inspect_ai.scorer import Metric, SampleScore, Scorer, Target, Value, metric, scorer
 from inspect_ai.scorer import Score as InspectScore
-from inspect_ai.solver import Generate, Solver, TaskState, generate, solver
-from inspect_ai.tool import ToolDef, ToolParams
+from inspect_ai.solver import Generate, Solver, TaskState, solver
+from inspect_ai.tool import ToolCall, ToolDef, ToolParams
 
 from nocbench.agents.models.markup import split_reasoning
 from nocbench.analysis.aggregate import Aggregator
@@ -83,9 +84,9 @@ def _task(
     return InspectTask(
         samples,
         setup=network_tools(source, max_steps),
-        solver=generate(),
+        solver=tool_loop(source, max_steps),
         scorer=scores(source, max_steps, encoder),
-        # For calls that Inspect refuses itself, and for solvers with a loop of their own.
+        # For another solver than ours, whose loop may not end at the limit of steps.
         message_limit=None if max_steps is None else 2 * (max_steps + 2),
         version=suite.version,
         metadata={"suite": suite.name, "digest": suite.digest, "simulator_version": suite.simulator_version},
@@ -100,6 +101,28 @@ def network_tools(source: dict[str, Any], max_steps: int | None) -> Solver:
         return state
 
     return solve
+
+
+@solver
+def tool_loop(source: dict[str, Any], max_steps: int | None) -> Solver:
+    """Inspect's own loop refuses what our tools forgive, such as a number in quotes, so it scores lower."""
+
+    async def solve(state: TaskState, generate: Generate) -> TaskState:
+        episode = _start(source, state, max_steps)
+        with suppress(EpisodeClosedError):
+            while calls := (await generate(state, tool_calls="none")).output.message.tool_calls:
+                for call in calls:
+                    output = episode.invoke(call.function, _arguments(call)).output
+                    state.messages.append(
+                        ChatMessageTool(content=output, tool_call_id=call.id, function=call.function)
+                    )
+        return state
+
+    return solve
+
+
+def _arguments(call: ToolCall) -> object:
+    return call.parse_error or call.arguments
 
 
 def _tool(episode: Episode, tool: Tool, state: TaskState) -> ToolDef:
@@ -172,7 +195,7 @@ def _replay(episode: Episode, messages: Sequence[ChatMessage]) -> Transcript:
                 error = replies[call.id].error if call.id in replies else None
                 # A call that Inspect refused showed the model nothing, and must not count as evidence.
                 refused = error is not None and error.type in ("parsing", "approval")
-                episode.invoke(call.function, "refused" if refused else call.arguments)
+                episode.invoke(call.function, "refused" if refused else _arguments(call))
     except EpisodeClosedError:
         answer = None
     return episode.answer(answer)

@@ -10,6 +10,7 @@ import nocbench
 from nocbench.agents.harnesses.harness import Job
 from nocbench.core.transcript import Usage
 from nocbench.suites.load import load_suite
+from tests.support.golden import small_ip_suite, solution, solver
 from tests.support.lab import LONG_OUTPUT, PATH_ANSWER, RCA_ANSWER, long_output, write_lab
 from tests.support.model_server import ModelServer, Refuse, Say
 from tests.support.outside_programs import KEY, family_of, is_alive, transcripts, wait_for
@@ -78,6 +79,17 @@ def test_a_radio_task_is_solved(agent, tmp_path):
         [result] = nocbench.run(suite, agent, base_url=server.url, progress=False, timeout=180).results()
     assert (result.transcript.reason, result.metrics["intent_accuracy"], result.metrics["sas"]) == ("", 1, 1)
     assert [turn.usage for turn in result.transcript.turns] == expected_usage(agent, 4)
+
+
+@pytest.mark.parametrize("kind", ["rca", "path", "ran"])
+def test_a_simulated_task_is_solved(agent, kind):
+    source = nocbench.load_suite("ran").select(lang="ar", limit=1) if kind == "ran" else small_ip_suite()
+    suite = source.select(kind=kind)
+    calls, _ = solution(suite, suite.tasks[0])
+    with ModelServer(streaming(solver(suite))) as server:
+        [result] = nocbench.run(suite, agent, base_url=server.url, progress=False, timeout=180).results()
+    assert (result.transcript.reason, result.metrics[suite.kinds[0].headline]) == ("", 1)
+    assert (result.metrics["tool_calls"], result.metrics["tokens"]) == (len(calls), 110 * (len(calls) + 1))
 
 
 def test_a_refusal_that_the_harness_gives_up_on_is_an_error(agent, one_task):
