@@ -1,7 +1,7 @@
 """Converging the `fabric` design with about 1,000 devices and with about 100, each in fresh processes.
 
 A route is an entry of a routing table or a path in a BGP table. Memory is how far the process's peak rose
-while it converged. The two sizes run in turn, and the medians are compared.
+while it converged. Time is the CPU's. The two sizes run in turn, and the medians are compared.
 """
 
 import json
@@ -40,9 +40,9 @@ def measure() -> Iterator[Ratio]:
 
 def _converge_once(size: int) -> dict[str, float]:
     network = designs.build("fabric", 0, size)
-    before, started = _peak_bytes(), time.perf_counter()
+    before, started = _peak_bytes(), time.process_time()
     nodes = converge(network).nodes.values()
-    seconds, grown = time.perf_counter() - started, _peak_bytes() - before
+    seconds, grown = time.process_time() - started, _peak_bytes() - before
     routes = sum(len(table.best) for node in nodes for table in node.tables.values())
     paths = sum(
         len(each)

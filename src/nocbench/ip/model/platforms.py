@@ -59,7 +59,7 @@ class Platform:
 
     def port_names(self, count: int | None = None) -> list[str]:
         numbers = range(self.first_port, self.first_port + (self.port_count if count is None else count))
-        return [self.port_format.format(number) for number in numbers]
+        return list(map(self.port_format.format, numbers))
 
     def logical_name(self, kind: InterfaceKind, number: int) -> str:
         return f"{self.logical_names[kind]}{number}"

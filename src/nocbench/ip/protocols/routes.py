@@ -70,7 +70,10 @@ class RouteTable:
         self._lengths: list[int] | None = None
 
     def offer(self, route: Route) -> None:
-        self.offer_all((route,))
+        if self.best.setdefault(route[0], route) is route:
+            self._lengths = None
+        else:
+            self.offer_all((route,))
 
     def offer_all(self, routes: Iterable[Route]) -> None:
         best, beaten = self.best, self.beaten

@@ -2,7 +2,7 @@
 
 from nocbench.ip.model.addresses import is_ipv6
 from nocbench.ip.model.routing import Source, StaticRoute
-from nocbench.ip.protocols.routes import NextHop, Route, RouteTable
+from nocbench.ip.protocols.routes import NextHop, Route, RouteTable, RouteType, build
 from nocbench.ip.protocols.state import Node
 
 _MAX_RECURSION = 10  # static routes, each resolved by the next
@@ -28,7 +28,8 @@ def reset_tables(node: Node) -> None:
         if not port.up:
             continue
         if port.address:
-            route = Route(port.address.network, Source.CONNECTED, 0, 0, (NextHop(name),))
+            hops = (build(NextHop, (name, None, None, None)),)
+            route = build(Route, (port.address.network, Source.CONNECTED, 0, 0, hops, RouteType.PLAIN))
             if interface.vrf not in node.tables:
                 node.tables[interface.vrf] = RouteTable()
             node.tables[interface.vrf].offer(route)
@@ -41,8 +42,10 @@ def reset_tables(node: Node) -> None:
 
 def install(node: Node) -> bool:
     """Resolve the static routes in the tables as they now are. Returns whether any has changed."""
+    if not node.device.static_routes:
+        return False
     before = node.statics
-    for _ in range(_MAX_RECURSION if node.device.static_routes else 0):
+    for _ in range(1 if node.device.is_host else _MAX_RECURSION):
         usable = _usable_routes(node)
         if usable == node.statics:
             break

@@ -152,8 +152,10 @@ class Bridging:
             return {_UNTAGGED: end, **subinterfaces}
         return {
             _UNTAGGED if vlan == switchport.vlan else vlan: Vlan(end.device, vlan)
-            for vlan in (1, *node.device.vlans)
-            if switchport.carries(vlan) and forwards(node, end.interface, vlan)
+            for vlan in ((1, *node.device.vlans) if switchport.trunk else (switchport.vlan,))
+            if (vlan == 1 or vlan in node.device.vlans)
+            and switchport.carries(vlan)
+            and forwards(node, end.interface, vlan)
         }
 
     def _join_vlan_interfaces(self) -> None:

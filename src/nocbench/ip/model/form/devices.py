@@ -100,7 +100,7 @@ def _read_ports(device: Device, value: Any) -> list[str]:
 
 
 def _read_interfaces(device: Device, value: Any) -> None:
-    known = {port_key(name): name for name in device.interfaces}
+    known = dict(zip(map(port_key, device.interfaces), device.interfaces, strict=True))
     spellings: dict[str, str] = {}
     for key, entry in as_mapping(value).items():
         given = under(str(key), _LINE.read, key)

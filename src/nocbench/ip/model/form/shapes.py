@@ -128,6 +128,8 @@ def _choice(options: Mapping[str, Any]) -> Shape:
     names = {option: name for name, option in options.items()}
 
     def read(value: Any) -> Any:
+        if type(value) is str and value in options:
+            return options[value]
         if not isinstance(value, str | int) or str(value) not in options:
             raise MistakeError(f"{shown(value)} is not a known value", suggest(value, options))
         return options[str(value)]
@@ -180,11 +182,14 @@ def _check_host_bits(prefix: Prefix, rule: Addresses) -> None:
 
 
 def _list(item: Shape) -> Shape:
-    return Shape(
-        f"a list, each {item.words}",
-        lambda value: [under(place, item.read, entry) for place, entry in enumerate(as_list(value))],
-        lambda value: [item.write(entry) for entry in value],
-    )
+    def read(value: Any) -> list[Any]:
+        entries = as_list(value)
+        try:
+            return list(map(item.read, entries))
+        except MistakeError:  # Again, more slowly, to find the place.
+            return [under(place, item.read, entry) for place, entry in enumerate(entries)]
+
+    return Shape(f"a list, each {item.words}", read, lambda value: list(map(item.write, value)))
 
 
 def _mapping(key: Shape, item: Shape) -> Shape:
