@@ -1,6 +1,7 @@
 """The cables that should be up: those that LLDP shows, and those that are down but not spare."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 
 from nocbench.ip.answers.labels import Label
@@ -66,12 +67,24 @@ class Cabling:
     def _guess(self, host: End) -> End | None:
         """With no description to go by, a shut port in the host's subnet, or in its gateway's VLAN."""
         estate, own = self._estate, self._estate.port(host).address
-        ports = [(name, port) for name in estate.equipment for port in estate.settings(name).ports.values()]
-        gateways = [port for _, port in ports if own and port.subnet and own in port.subnet]
-        for name, port in ports:
-            if port.shutdown and not port.trunk and End(name, port.name) not in self._down:
-                if port in gateways or any(port.vlan == gateway.tag for gateway in gateways):
-                    return self._guesses.setdefault(host, End(name, port.name))
+        ports = {
+            End(name, port.name): port
+            for name in estate.equipment
+            for port in estate.settings(name).ports.values()
+        }
+        routed = [port for port in ports.values() if port.subnet]
+        gateways = [port for port in routed if (own in (port.subnet or ()) if own else port.serves_dhcp)]
+        tags = {port.tag for port in gateways or (() if own else routed)}
+        for end, port in ports.items():
+            if port.shutdown and not (
+                port.trunk or port.bundle or end in self._down or end in estate.ticket.spare
+            ):
+                hidden = estate.settings(end.device).hidden
+                if (
+                    port in gateways
+                    or (estate[end.device].access_vlans.get(end.port, 0) if hidden else port.vlan) in tags
+                ):
+                    return self._guesses.setdefault(host, end)
         return None
 
     @cached_property
@@ -91,7 +104,32 @@ class Cabling:
             if len(ends) == 2 and any(estate.port(end).shutdown for end in ends):
                 if not any(end in found or end.port in estate[end.device].lldp for end in ends):
                     found[ends[0]], found[ends[1]] = ends[1], ends[0]
+        for near, far in self._undescribed_trunks(found):
+            found[near], found[far] = far, near
         return {near: far for near, far in found.items() if not {near, far} & estate.ticket.spare}
+
+    def _undescribed_trunks(self, known: dict[End, End]) -> Iterator[tuple[End, End]]:
+        """A trunk or bundle that is shut, with one like it on another device that hears no neighbour."""
+        estate = self._estate
+        trunks = {
+            End(name, port.name): [End(name, member) for member in estate.settings(name).members(port.name)]
+            for name in estate.equipment
+            for port in list(estate.settings(name).ports.values())
+            if (port.trunk and not port.bundle) or is_bundle(port.name)
+        }
+
+        def is_silent(trunk: End) -> bool:
+            taken = (end in known or end in estate.ticket.spare for end in trunks[trunk])
+            return not any(taken) and not any(end.port in estate[end.device].lldp for end in trunks[trunk])
+
+        for near, members in trunks.items():
+            if any(estate.port(end).shutdown for end in members) and is_silent(near):
+                alike = [
+                    far for far in trunks if far.device != near.device and len(trunks[far]) == len(members)
+                ]
+                alike.sort(key=lambda far: len(estate.port(far).allowed ^ estate.port(near).allowed))
+                if far := next(filter(is_silent, alike), None):
+                    yield from zip(members, trunks[far], strict=True)
 
     def _is_cut(self, near: End, far: End) -> bool:
         estate, port = self._estate, self._estate.port(near)

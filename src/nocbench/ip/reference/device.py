@@ -85,6 +85,16 @@ class Device:
         return tables.read_port_states(self.vendor, self.text(Topic.INTERFACE_DESCRIPTION))
 
     @cached_property
+    def access_vlans(self) -> dict[str, int]:
+        if not self.is_switch:
+            return {}
+        topic, layout = {
+            "cisco": (Topic.INTERFACE_BRIEF, r"^(\S+) .*(?:disabled|connected|notconnect) +(\d+) "),
+            "h3c": (Topic.INTERFACE_DESCRIPTION, r"^(\S+) +\w+ +\S+ +\S+ +A +(\d+)"),
+        }.get(self.vendor, (Topic.PORT_VLANS, r"^(\S+) +access +(\d+)"))
+        return {port_name(self.vendor, row[1]): int(row[2]) for row in tables.rows(layout, self.text(topic))}
+
+    @cached_property
     def vrf_names(self) -> list[str]:
         return [row[1] for row in tables.rows(r"^  (\S+) +\S+:\d+ ", self.text(Topic.VRFS))]
 

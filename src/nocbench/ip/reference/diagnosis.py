@@ -136,6 +136,7 @@ def _mend_gateway(plan: Blueprint, host: End) -> None:
     """A host that no router's subnet holds, though a router is on its link."""
     estate, port = plan.estate, plan.estate.port(host)
     if port.address is None or port.subnet is None:
+        _mend_leasing_gateway(plan, host)
         return
     hops = [way.next_hop for route in estate[host.device].routes() for way in route.ways if way.next_hop]
     holding = plan.gateways(port.address)
@@ -148,6 +149,17 @@ def _mend_gateway(plan: Blueprint, host: End) -> None:
     for end in plan.bridges.interfaces_around(host):
         if not estate[end.device].is_host and end not in holding and (hops or not estate.has_carrier(host)):
             plan.slips.readdress(end, port.subnet, next(iter(hops), None))
+            return
+
+
+def _mend_leasing_gateway(plan: Blueprint, host: End) -> None:
+    """A host without a lease, whose gateway has no pool, while a pool has no gateway."""
+    estate = plan.estate
+    pools = {subnet: hop for name in estate.equipment for subnet, hop in estate.settings(name).pools.items()}
+    idle = [subnet for subnet, hop in pools.items() if not plan.gateways(hop)]
+    for end in plan.bridges.interfaces_around(host) if idle else ():
+        if not estate[end.device].is_host and estate.port(end).subnet not in pools:
+            plan.slips.readdress(end, idle[0], pools[idle[0]])
             return
 
 

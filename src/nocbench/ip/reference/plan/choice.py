@@ -66,9 +66,8 @@ class Chooser:
                     else None
                 )
                 if link or (static.next_hop is None and self._target in static.prefix):
-                    offers.originate(
-                        table, Offer(static.prefix, "static", (link,) if link else (), static=(table, static))
-                    )
+                    offer = Offer(static.prefix, "static", (link,) if link else (), static=(table, static))
+                    offers.originate(table, offer, self._doubts(table, static))
         for table, links in plan.links.items():
             for link in links:
                 if gap := self._supposed(table, link):
@@ -76,6 +75,16 @@ class Chooser:
                     offers.originate(table, offer) if self._passes_statics_on(table) else offers.add(
                         table, offer
                     )
+
+    def _doubts(self, table: Table, static: Static) -> frozenset[Finding]:
+        """An unseen router may keep a static route to itself, so no other router is blamed for having it."""
+        settings = self._estate.settings(table.device)
+        shared = any("evpn" in peer.families for peer in settings.peers.values())
+        if not settings.hidden or (
+            shared and static.next_hop and static.prefix.prefixlen <= self._subnet.prefixlen
+        ):
+            return NONE
+        return frozenset({Finding(table.device, Label.INCORRECT_STATIC_ROUTE, _UNSEEN)})
 
     def _passes_statics_on(self, table: Table) -> bool:
         settings = self._estate.settings(table.device)

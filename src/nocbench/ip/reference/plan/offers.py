@@ -67,9 +67,10 @@ class Offers:
     def add(self, table: Table, offer: Offer) -> None:
         self.at.setdefault(table, []).append(offer)
 
-    def originate(self, table: Table, offer: Offer) -> None:
+    def originate(self, table: Table, offer: Offer, doubts: frozenset[Finding] = NONE) -> None:
+        """`doubts` are gaps on which it rests beyond this table."""
         self.add(table, offer)
-        self._spread(list(self._injected(table, offer)))
+        self._spread(list(self._injected(table, offer._replace(gaps=offer.gaps | doubts))))
 
     def originate_host(self, gateway: End, prefix: Network) -> None:
         """The host route that an EVPN gateway makes from its ARP table."""

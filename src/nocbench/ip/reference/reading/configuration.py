@@ -33,6 +33,10 @@ def read_configuration(vendor: str, text: str) -> Settings:
             settings.static_macs[mac_key(entry[1]), int(entry[2])] = name
     _read_neighbors(vendor, root, settings)
     settings.stp = not root.has("stp disable|no spanning-tree vlan")
+    for _, lines in root.each("ip pool |ip dhcp pool |dhcp server ip-pool "):
+        for found in lines.matches(rf"network ({IP}) (?:mask )?({IP})"):
+            if gateway := lines.value(rf"(?:gateway-list|default-router) ({IP})"):
+                settings.pools[network(found[1], found[2])] = address(gateway)
     routing.read_routing(vendor, root, settings)
     overlays.read_overlays(vendor, root, stanzas, settings)
     security.read_security(vendor, root, stanzas, settings)
@@ -94,6 +98,7 @@ def _read_routed(vendor: str, port: Port, lines: Outline) -> None:
         r"(?:ip )?(ospf|isis) (?:authentication-mode|message-digest-key|password).* (\S+)$"
     ):
         port.keys[found[1]] = found[2]
+    port.serves_dhcp = lines.has("dhcp select|ip helper-address")
     port.nat_role = lines.value("ip nat (inside|outside)$")
 
 

@@ -40,6 +40,7 @@ class Port:
     keys: dict[str, str] = field(default_factory=dict)
     """Both by protocol."""
     nat_role: str = ""
+    serves_dhcp: bool = False
 
     @property
     def parent(self) -> str:
@@ -171,6 +172,8 @@ class Settings:
     static_arps: dict[tuple[str, Address], str] = field(default_factory=dict)
     static_macs: dict[tuple[str, int], str] = field(default_factory=dict)
     stp: bool = True
+    pools: dict[Network, Address] = field(default_factory=dict)
+    """The gateway that DHCP hands out, by subnet."""
     vrfs: dict[str, Vrf] = field(default_factory=dict)
     igps: dict[tuple[str, str], Igp] = field(default_factory=dict)
     """By protocol and VRF."""
