@@ -104,7 +104,8 @@ def test_nearby_prefers_the_odd_line_on_the_way(play):
 
 
 def test_sweep_runs_all_that_is_listed_even_if_it_is_refused(play):
-    play("sweep", {"R_3": {LOG: ""}}, denials={"R_3": [Topic.ROUTE_LOOKUP]})
+    play("sweep", {"R_3": {LOG: ""}}, denials={"R_3": [Topic.ROUTE_LOOKUP], "PC_1": [Topic.PING]})
+    assert {"device": "PC_1", "command": "ping 10.9.0.10"} in play.commands
     asked = {each["command"] for each in play.commands if each["device"] == "R_3"}
     assert asked >= {LOG, "display ip routing-table 10.9.0.10"}
 

@@ -1,5 +1,7 @@
 """`baseline/sweep`: runs every listed command on every device, to see what that earns as evidence."""
 
+import re
+
 from nocbench.core.kind import View
 from nocbench.ip.commands.patterns import Form, Keyword, Slot, expand
 from nocbench.ip.reference.baselines.brief import UNKNOWN, Brief
@@ -11,9 +13,16 @@ def sweep(view: View) -> str:
     brief = Brief(view)
     for device in brief.vendors:
         for usage in view.call("list_commands", device=device).splitlines():
-            if command := next(filter(None, (_typed(form, brief.address) for form in expand(usage))), ""):
+            typed = (_typed(form, brief.address) for form in expand(_required(usage)))
+            if command := next(filter(None, typed), ""):
                 view.call("run_command", device=device, command=command)
     return grep(view)
+
+
+def _required(usage: str) -> str:
+    """Without the optional parts, of which a ping has millions of combinations."""
+    shorter = re.sub(r"\[[^\[\]]*\]", "", usage)
+    return usage if shorter == usage else _required(shorter)
 
 
 def _typed(form: Form, destination: str) -> str:
