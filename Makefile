@@ -121,7 +121,8 @@ radio: install-dev
 
 # Builds the built-in radio suite again. If the file changes, it is a new version of the suite.
 radio-suite: install
-	$(BIN)/nocbench generate ran --seed 1 --count 1800 --out src/nocbench/ran/data/ran.json.xz --replace
+	$(BIN)/nocbench generate ran --seed 1 --count 1800 --blueprints src/nocbench/ran/data/blueprints/frozen \
+	  --out src/nocbench/ran/data/ran.json.xz --replace
 
 # TelcoAgent-Bench's IRA and RA with the paper's encoder. Needs NOCBENCH_REFERENCE_DATA, and installs torch.
 published: install-dev

@@ -1,6 +1,7 @@
 import pytest
 
 import nocbench
+from nocbench.ran.files import built_in_blueprints
 from tests.support.radio import real_release, small_release
 
 
@@ -27,8 +28,8 @@ def frozen():
 
 @pytest.fixture(scope="session")
 def fresh():
-    """One sample of each test blueprint."""
-    return nocbench.generate("ran", seed=7, count=60)
+    """One sample of each blueprint of the built-in suite."""
+    return nocbench.generate("ran", seed=7, count=60, blueprints=built_in_blueprints("frozen"))
 
 
 @pytest.fixture

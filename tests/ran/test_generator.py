@@ -1,5 +1,6 @@
 import json
 import pickle
+from itertools import combinations
 
 import pytest
 
@@ -26,11 +27,8 @@ def test_the_splits_share_no_blueprint_and_each_has_every_intent(frozen):
         [each.blueprint for each in read_blueprints([built_in_blueprints(s)])] for s in ("train", "test")
     )
     assert {each.intent for each in train} == {each.intent for each in test} == set(INTENTS)
-    for other in (*test, *frozen.blueprints.values()):
-        assert all(
-            each.blueprint_id != other.blueprint_id and each.constraints != other.constraints
-            for each in train
-        )
+    for one, other in combinations([*train, *test, *frozen.blueprints.values()], 2):
+        assert one.blueprint_id != other.blueprint_id and one.constraints != other.constraints
     drawn = nocbench.generate("ran", seed=1, count=20, split="train")
     assert {task.group for task in drawn.tasks} == {each.blueprint_id for each in train}
 
@@ -39,7 +37,9 @@ def test_a_seed_gives_the_same_samples_whatever_the_count_and_wherever_they_are_
     def elsewhere(function, items):
         return [pickle.loads(pickle.dumps(function))(pickle.loads(pickle.dumps(item))) for item in items]
 
-    again = nocbench.generate("ran", seed=7, count=3, mapper=elsewhere)
+    again = nocbench.generate(
+        "ran", seed=7, count=3, mapper=elsewhere, blueprints=built_in_blueprints("frozen")
+    )
     assert list(again.samples.values()) == list(fresh.samples.values())[:3]
     assert set(nocbench.generate("ran", seed=8, count=3).task_ids).isdisjoint(fresh.task_ids)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from nocbench.ran.intents import INTENTS, intent_named
-from nocbench.ran.prompt import Answer, parse_answer
+from nocbench.ran.prompt import Answer, briefing, parse_answer
 
 
 @pytest.mark.parametrize(
@@ -32,3 +32,14 @@ def test_every_name_of_an_intent_is_accepted():
 @pytest.mark.parametrize("text", ["", "Coverage", "RLF Spike or Coverage Hole", "RLF Spike (Coverage Hole)"])
 def test_a_part_or_a_hedge_names_no_intent(text):
     assert intent_named(text) is None
+
+
+@pytest.mark.parametrize("lang", ["en", "ar"])
+def test_the_procedure_names_the_intents_whose_chain_ends_in_a_follow_up_ticket(lang):
+    (rule,) = (
+        line for line in briefing(lang, listed=True, release=False).split("\n") if line.startswith("4. ")
+    )
+    assert rule.endswith(
+        ": PCI Collision, Beam Misalignment (5G NR), High PRB Utilization, Degraded Backhaul, "
+        "Slice Admission Failure, Config Mismatch (OSS vs live)."
+    )

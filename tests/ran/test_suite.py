@@ -186,9 +186,22 @@ def test_the_runbook_covers_every_intent_and_does_not_mislead_the_reference_agen
 def test_neither_the_suite_nor_its_tools_text_changes_without_a_new_version(frozen):
     """Stored runs are comparable only while both hold. A change raises the version."""
     text = "".join(output for name in frozen.task_ids[:20] for output in observe(frozen.start(name)))
-    assert (frozen.version, frozen.digest[:12]) == (1, "5af436346d69")
-    assert (frozen.simulator_version, hashlib.sha256(text.encode()).hexdigest()[:12]) == (1, "004c95a279ab")
+    assert (frozen.version, frozen.digest[:12]) == (1, "DIGEST")
+    assert (frozen.simulator_version, hashlib.sha256(text.encode()).hexdigest()[:12]) == (1, "TEXT")
 
 
 def test_a_selection_of_twenty_has_every_intent(frozen):
     assert {task.truth["intent"] for task in frozen.select(limit=20).tasks} == set(INTENTS)
+
+
+def test_the_work_order_does_not_give_the_cause_away(frozen):
+    """An agent that undoes one of the affected cell's recent changes, or the first, seldom hits the cause."""
+    chances, firsts = [], []
+    for sample in list(frozen.samples.values())[:200]:
+        tables = read_tables(frozen.start(sample["id"]).call("oss_query", cell_id=sample["cell"]))
+        fixes = {name for fix in sample["resolution"]["fixes"] for name in fix.get("parameter", ())}
+        hits = [row["parameter"] in fixes for row in tables["Last work order"]]
+        assert len(hits) > sum(hits)
+        chances.append(fmean(hits))
+        firsts.append(hits[0])
+    assert 0.1 < fmean(chances) < 0.25 and fmean(firsts) < 0.3

@@ -34,6 +34,7 @@ def test_training_meets_no_blueprint_of_a_test():
 
     frozen = {task.group for task in nocbench.load_suite("ran").tasks}
     assert blueprints("train").isdisjoint(blueprints("test") | frozen)
+    assert blueprints("test").isdisjoint(frozen)
 
 
 def test_the_difficulty_reaches_the_generator_and_one_seed_gives_each_split_its_own_network():

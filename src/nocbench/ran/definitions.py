@@ -26,7 +26,7 @@ DEFINITIONS = {
     "COVERAGE_HOLE": {
         "en": "coverage_map shows 10% or more of the area without usable signal and the beams on target, and "
         "oss_query shows the area's cell in service. No parameter cures it.",
-        "ar": "تُظهر coverage_map أن 10% أو أكثر من المنطقة بلا إشارة صالحة مع سلامة توجيه الحزم، ويُظهر "
+        "ar": "تُظهر coverage_map أن 10% أو أكثر من المنطقة بلا إشارة صالحة مع سلامة توجيه الشعاع، ويُظهر "
         "oss_query أن خلية المنطقة في الخدمة. لا يعالجها تعديل أي معلمة.",
     },
     "OVERSHOOTING_CELL": {
@@ -42,7 +42,7 @@ DEFINITIONS = {
     "BEAM_MISALIGNMENT": {
         "en": "coverage_map shows a beam that points 15 degrees or more from its users in azimuth, or 5 or "
         "more in tilt.",
-        "ar": "تُظهر coverage_map حزمة تنحرف عن مستخدميها بمقدار 15 درجة أو أكثر في السمت، أو 5 درجات أو "
+        "ar": "تُظهر coverage_map شعاعاً ينحرف عن مستخدميه بمقدار 15 درجة أو أكثر في السمت، أو 5 درجات أو "
         "أكثر في الميل.",
     },
     "RLF_SPIKE": {
@@ -100,7 +100,7 @@ DEFINITIONS = {
         "en": "oss_query shows a slice's QoS compliance under its target, and its kpi_timeseries that under "
         "half of the late packets were delayed in the radio queue. No radio parameter cures it.",
         "ar": "يُظهر oss_query أن التزام إحدى الشرائح بجودة الخدمة دون هدفها، وتُظهر سلسلته في kpi_timeseries "
-        "أن أقل من نصف الحزم المتأخرة تأخر في طابور الراديو. لا يعالجه تعديل أي معلمة راديوية.",
+        "أن أقل من نصف الحزم المتأخرة تأخر في صف الانتظار الراديوي. لا يعالجه تعديل أي معلمة راديوية.",
     },
     "SLICE_ADMISSION_FAILURE": {
         "en": "oss_query shows a slice that rejects 8% or more of its session requests.",
@@ -110,7 +110,7 @@ DEFINITIONS = {
         "en": "oss_query shows a slice's QoS compliance under its target, and its kpi_timeseries that half "
         "or more of the late packets were delayed in the radio queue.",
         "ar": "يُظهر oss_query أن التزام إحدى الشرائح بجودة الخدمة دون هدفها، وتُظهر سلسلته في kpi_timeseries "
-        "أن نصف الحزم المتأخرة أو أكثر تأخر في طابور الراديو.",
+        "أن نصف الحزم المتأخرة أو أكثر تأخر في صف الانتظار الراديوي.",
     },
     "CONFIG_MISMATCH": {
         "en": "oss_query shows a parameter whose live value is not the planned one.",

@@ -37,7 +37,7 @@ _TABLE = {
         ("OVERSHOOTING_CELL", "Overshooting Cell", "تجاوز الخلية لنطاق تغطيتها", (MAP, AUDIT, CHANGE), ""),
         ("PCI_COLLISION", "PCI Collision", "تعارض معرّف الخلية الفيزيائي",
          (AUDIT, CHANGE, TICKET), "Physical Cell ID Collision / Confusion"),
-        ("BEAM_MISALIGNMENT", "Beam Misalignment (5G NR)", "انحراف توجيه الحزمة",
+        ("BEAM_MISALIGNMENT", "Beam Misalignment (5G NR)", "انحراف توجيه الشعاع",
          (MAP, CHANGE, TICKET), "Beam Misalignment"),
     ),
     "Mobility / Handover": (

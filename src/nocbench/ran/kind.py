@@ -24,6 +24,12 @@ from nocbench.ran.scoring.resolution import describe, judge
 from nocbench.ran.scoring.score import EPISODE_METRICS, embed_ahead, load_encoder, score_episode, truth_of
 from nocbench.ran.scoring.sequences import Tools, reliability
 
+_LEGEND = (
+    "Against the gold tool chain: msc, its steps made in order; eap, no extra calls; sas, their product. "
+    "Over each blueprint: gpc0 and gpc1, the chain exactly or within one edit; sd, how much the calls vary "
+    "(lower is better); brs, all three. ira and ra: likeness to the gold intent and summary."
+)
+
 
 class RadioKind(Kind):
     name = "ran"
@@ -84,10 +90,11 @@ class RadioKind(Kind):
     def advice(self, options: ScoreOptions) -> list[str]:
         if not options.encoder:
             return [
+                _LEGEND,
                 "ira and ra are not computed. To add them, install the 'embeddings' extra and run: "
-                "nocbench score RUN --encoder default"
+                "nocbench score RUN --encoder default",
             ]
-        return [f"Encoder of ira and ra: {self.scored_with(options)['encoder']}."]
+        return [_LEGEND, f"Encoder of ira and ra: {self.scored_with(options)['encoder']}."]
 
     def scored_with(self, options: ScoreOptions) -> Json:
         return {"encoder": str(load_encoder(options.encoder)) if options.encoder else None}

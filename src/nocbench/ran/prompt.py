@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from nocbench.ran.definitions import DEFINITIONS
-from nocbench.ran.intents import INTENTS
+from nocbench.ran.intents import CHANGE, INTENTS, PUSH, TICKET
 
 LANGUAGES = ("en", "ar")
 
@@ -22,15 +22,30 @@ _LIST = {
     "ar": "تنطبق على المشكلة فئة واحدة فقط من الفئات التالية.",
 }
 _RULES = {
-    "en": "Thresholds refer to the latest hour. Make the observations that define the intent, on the "
-    "affected cell, area or slice, before you act. Where a parameter or a stored configuration can cure or "
-    "ease the problem, a ticket alone is not enough; where none can, open one with the team that must act. "
-    "A wrong corrective action fails the task.",
-    "ar": "تشير العتبات إلى الساعة الأخيرة. تحقّق مما ورد في تعريف الفئة على الخلية أو المنطقة أو الشريحة "
-    "المتأثرة قبل أن تتخذ أي إجراء. إذا أمكن علاج المشكلة أو تخفيفها بتعديل معلمة أو بدفع إعدادات "
-    "مخزنة فلا تكفي التذكرة وحدها، وإلا فافتح تذكرة لدى الفريق المعني. "
-    "أي إجراء تصحيحي خاطئ يعني الإخفاق في المهمة.",
+    "en": "Procedure:\n"
+    "1. Start with coverage_map if the ticket names an area, with neighbor_audit if it mentions work on a "
+    "neighbour, and otherwise with oss_query.\n"
+    "2. Make the observations that define the intent, on the affected cell, area or slice, before you act. "
+    "Thresholds refer to the latest hour. Once a definition is met, no other need be ruled out.\n"
+    "3. Where a parameter or a stored configuration can cure or ease the problem, make that one change; a "
+    "ticket alone is not enough. Where none can, open a ticket with the team that must act. A wrong "
+    "corrective action fails the task, and a setting that is unusual or new may be harmless.\n"
+    "4. After the change, open a follow-up ticket for these intents only: {}.\n"
+    "Any further call, a look at a contract too, counts against your efficiency but does not fail the task.",
+    "ar": "الإجراء المتبع:\n"
+    "1. ابدأ بـ coverage_map إذا ذكر البلاغ رمز منطقة، وبـ neighbor_audit إذا ذكر أعمالاً على خلية مجاورة، "
+    "وإلا فابدأ بـ oss_query.\n"
+    "2. تحقّق مما ورد في تعريف الفئة على الخلية أو المنطقة أو الشريحة المتأثرة قبل أن تتخذ أي إجراء. تشير "
+    "العتبات إلى الساعة الأخيرة. ومتى تحقق تعريف فلا حاجة إلى استبعاد غيره.\n"
+    "3. إذا أمكن علاج المشكلة أو تخفيفها بتعديل معلمة أو بدفع إعدادات مخزنة فنفّذ ذلك التغيير وحده، ولا تكفي "
+    "التذكرة وحدها. وإلا فافتح تذكرة لدى الفريق المعني. أي إجراء تصحيحي خاطئ يعني الإخفاق في المهمة، وقد "
+    "تكون القيمة غير المألوفة أو المعدّلة حديثاً بلا ضرر.\n"
+    "4. بعد التغيير افتح تذكرة متابعة في هذه الفئات فقط: {}.\n"
+    "أي استدعاء زائد، ولو للاطلاع على عقد، يخفض درجة كفاءتك لكنه لا يُفشل المهمة.",
 }
+_FOLLOWED_UP = ", ".join(
+    intent.label for intent in INTENTS.values() if intent.chain[-2:] in ((CHANGE, TICKET), (PUSH, TICKET))
+)
 _INTENT = {
     ("en", True): "one label from the list",
     ("en", False): "the problem, in a few words",
@@ -57,7 +72,7 @@ def briefing(lang: str, *, listed: bool, release: bool) -> str:
             lines.append(f"- {name}" if release else f"- {name}: {DEFINITIONS[intent.key][lang]}")
         parts.append("\n".join(lines))
         if not release:
-            parts.append(_RULES[lang])
+            parts.append(_RULES[lang].format(_FOLLOWED_UP))
     return "\n\n".join([*parts, _FORMAT[lang].format(_INTENT[lang, listed])])
 
 

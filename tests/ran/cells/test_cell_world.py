@@ -97,3 +97,17 @@ def test_no_argument_breaks_a_tool(fresh, data, tool):
         tool.name, {name: data.draw(anything) for name in tool.parameters["properties"]}
     )
     assert call.output.startswith("Error: ") == (call.outcome is not CallOutcome.OK)
+
+
+@pytest.mark.parametrize("blueprint", ["LATENCY_DRX_SUBURB", "BACKHAUL_RAIN_FADE"])
+def test_slices_feel_their_cells_delay_and_loss(fresh, sample_of, blueprint):
+    sample = sample_of(blueprint)
+    for row in read_tables(fresh.start(sample["id"]).call("oss_query", cell_id=sample["cell"]))["Slices"]:
+        assert row["type"] == "mMTC" and float(row["qos_target_pct"]) < float(row["qos_compliance_pct"]) < 99
+
+
+def test_an_mcs_offset_leaves_the_sinr_as_it_was(fresh, sample_of):
+    sample = sample_of("BLER_BOLD_MCS_ARENA")
+    text = fresh.start(sample["id"]).call("kpi_timeseries", cell_id=sample["cell"], kpi="sinr_db")
+    (row,) = read_tables(text)["Counters"]
+    assert row["latest"] == row["usual"]

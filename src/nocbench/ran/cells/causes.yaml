@@ -104,13 +104,13 @@ BEAM_MISALIGNMENT:
     fixes: [beam_azimuth_deg toward]
     shows: [[azimuth_offset_deg, rsrp_dbm, no_signal_area_pct]]
     en: its beam points to one side of where the users are
-    ar: حزمتها منحرفة أفقياً عن أماكن وجود المستخدمين
+    ar: شعاعها منحرف أفقياً عن أماكن وجود المستخدمين
   elevation:
     ranges: {tilt_offset_deg: [6, 12], rsrp_dbm: [-114, -102], sinr_db: [0, 8], no_signal_area_pct: [6, 22]}
     fixes: [beam_tilt_deg toward, tilt_deg toward]
     shows: [[tilt_offset_deg, rsrp_dbm, no_signal_area_pct]]
     en: its beam misses the users in elevation
-    ar: حزمتها منحرفة رأسياً عن أماكن وجود المستخدمين
+    ar: شعاعها منحرف رأسياً عن أماكن وجود المستخدمين
 
 RLF_SPIKE:
   all: {tickets: [drops, alarm, works], series: [rlf_rate_pct]}
@@ -173,7 +173,8 @@ TA_DISTRIBUTION_DRIFT:
     en: idle devices camp on it from too far away, because the minimum level is too low
     ar: الأجهزة الخاملة تستقر عليها من مسافات بعيدة لأن الحد الأدنى لمستوى الاستقبال منخفض جداً
   handover_pull:
-    ranges: {far_users_from_idle_pct: [8, 22], rsrp_dbm: [-112, -102], ul_throughput_mbps: [1.5, 5]}
+    ranges: {far_users_from_idle_pct: [8, 22], rsrp_dbm: [-112, -102], ul_throughput_mbps: [1.5, 5],
+             ho_per_user_hour: [8, 11.5]}
     sets: {cio_db: [6, 8, 10]}
     fixes: [cio_db decrease, tilt_deg increase]
     shows: [[ta_median_m, rsrp_dbm], [usual_ta_median_m, far_users_by_handover_pct]]

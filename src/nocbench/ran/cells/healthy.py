@@ -17,7 +17,7 @@ _SETTINGS = {
     "stadium": ((100, 200), ("n78",)),
 }
 _POWER_DBM = {"macro": 46, "micro": 37, "pico": 27}
-_HOURS = {"peak": (18, 21), "shoulder": (10, 16), "offpeak": (4, 7)}
+_HOURS = {"peak": (18, 21), "shoulder": (10, 16), "offpeak": (7, 9)}
 _PLACES = (
     ("Al Nakheel", "النخيل"), ("Al Rawdah", "الروضة"), ("Al Salam", "السلام"), ("Al Yasmin", "الياسمين"),
     ("Al Waha", "الواحة"), ("Al Manar", "المنار"), ("Al Nahda", "النهضة"), ("Al Safa", "الصفا"),
@@ -32,6 +32,7 @@ _DECOY_ALARMS = (
 )
 _DECOY_SHARE = 0.2
 _FIRST_RING = 3
+QOS_TARGETS = {"eMBB": 99, "URLLC": 99, "mMTC": 90}  # per cent of packets within the delay budget
 MEDIAN_DISTANCE = 0.3  # of users from their cell, as a share of the distance between sites
 
 
@@ -63,7 +64,10 @@ def healthy_cluster(context: Context, time_of_day: str, random: Random, spacing_
             position=(round(reach * math.sin(angle)), round(reach * math.cos(angle))),
             parameters=plan | {"pci": pcis[index], "tilt_deg": random.randint(5, 8)},
             kpis=_healthy_kpis(cluster, random),
-            slices=[_healthy_slice(f"SL-{next(numbers)}", random) for _ in range(random.choice((1, 1, 2)))],
+            slices=[
+                _healthy_slice(f"SL-{next(numbers)}", context, random)
+                for _ in range(random.choice((1, 1, 2)))
+            ],
             alarms=[random.choice(_DECOY_ALARMS)] if random.random() < _DECOY_SHARE else [],
         )
         cluster.cells.append(cell)
@@ -93,11 +97,12 @@ def _healthy_kpis(cluster: Cluster, random: Random) -> Values:
     return kpis
 
 
-def _healthy_slice(name: str, random: Random) -> Slice:
+def _healthy_slice(name: str, context: Context, random: Random) -> Slice:
     load = random.random()
     kpis = {kpi.name: _draw(kpi, load, 0.5, random) for kpi in OF_A_SLICE}
     parameters = {parameter.name: random.choice(parameter.healthy) for parameter in SLICE_PARAMETERS}
-    return Slice(name, random.choice(("eMBB", "URLLC")), parameters, kpis)
+    service = random.choices(list(QOS_TARGETS), (5, 0 if context.area == "rural" else 1, 4))[0]
+    return Slice(name, service, parameters, kpis | {"qos_target_pct": QOS_TARGETS[service]})
 
 
 def _draw(kpi: Kpi, load: float, signal: float, random: Random) -> float:

@@ -15,6 +15,8 @@ class Slice:
     kpis: Values
     usual: Values = field(default_factory=dict)
     """For the KPIs that have changed, their values before the onset."""
+    former: Values = field(default_factory=dict)
+    """For the parameters in its cell's last work order, their values before it."""
 
 
 @dataclass(slots=True)
@@ -34,6 +36,9 @@ class Cell:
     planned: Values = field(default_factory=dict)
     """For the parameters that the OSS holds another value of, that value."""
     alarms: list[str] = field(default_factory=list)
+    former: Values = field(default_factory=dict)
+    """For the parameters in the last work order, their values before it."""
+    order_hours_ago: int = 0
 
     def distance(self, other: "Cell") -> float:
         return math.dist(self.position, other.position)

@@ -57,8 +57,21 @@ def overview(cluster: Cluster, cell: Cell, hours: int) -> str:
             "Slices", ("slice", "type", *_SLICE_COLUMNS, *(each.name for each in SLICE_PARAMETERS)), slices
         ),
         table("Parameters", ("parameter", "live", "planned", "meaning"), parameters),
+        _work_order(cluster, cell),
         table("Stored configurations", ("config_id", "state"), sorted(configurations(cell).items())),
     )
+
+
+def _work_order(cluster: Cluster, cell: Cell) -> str:
+    holders: list[Cell | Slice] = [cell, *cell.slices]
+    rows = [
+        (each.id, name, each.former[name], live)
+        for each in holders
+        for name, live in each.parameters.items()
+        if name in each.former
+    ]
+    title = f"Last work order ({_when(cluster, cell.order_hours_ago)})"
+    return table(title, ("target", "parameter", "from", "to"), rows)
 
 
 def configurations(cell: Cell) -> dict[str, str]:
@@ -73,10 +86,12 @@ def value_at(cluster: Cluster, holder: Cell | Slice, kpi: Kpi, hours_ago: int) -
     if hours_ago == 0:
         return latest
     usual, noise = holder.usual.get(kpi.name, latest), wobble(cluster.key, holder.id, kpi.name, hours_ago)
+    daily = kpi.load * (busyness(cluster.hour - hours_ago) - busyness(cluster.hour))
     if hours_ago < cluster.onset_hours and kpi.name in holder.usual:
+        if kpi.name in ("users", "prb_util_pct"):  # demand keeps its daily rhythm through a fault
+            latest = min(latest * (1 + 0.5 * daily), max(latest, 0.96 * kpi.limits[1]))
         return kpi.clamp(latest + noise * min(0.06 * abs(latest - usual), 0.1 * abs(latest)))
     low, high = kpi.healthy if kpi.name != "ta_median_m" else (0.8 * usual, 1.2 * usual)
-    daily = kpi.load * (busyness(cluster.hour - hours_ago) - busyness(cluster.hour))
     value = usual + (high - low) * (0.08 * noise + 0.6 * daily)
     margin = 0.15 * (high - low)
     return kpi.clamp(min(max(value, min(low, usual) - margin), max(high, usual) + margin))
@@ -104,7 +119,8 @@ def counters(kpi: str, kpis: Values) -> Values:
 
 
 def _when(cluster: Cluster, hours_ago: int) -> str:
-    day = ("today", "yesterday", "day before")[-((cluster.hour - hours_ago) // 24)]
+    days = -((cluster.hour - hours_ago) // 24)
+    day = ("today", "yesterday")[days] if days < 2 else f"{days} days ago"
     return f"{day} {cluster.clock(hours_ago)}"
 
 

@@ -6,14 +6,17 @@ from random import Random
 
 from nocbench.ran.blueprints.sampler import draw_kpis, draw_priors
 from nocbench.ran.blueprints.schema import Blueprint
-from nocbench.ran.cells.catalogue import BEHIND, KPIS, NEIGHBOUR_LOAD, Kpi, kpi_named
+from nocbench.ran.cells.catalogue import BEHIND, COUNTERS, KPIS, NEIGHBOUR_LOAD, Kpi, kpi_named
 from nocbench.ran.cells.causes import Cause, causes
-from nocbench.ran.cells.healthy import MEDIAN_DISTANCE, healthy_cluster, put_under_load
+from nocbench.ran.cells.decoys import add_work_orders
+from nocbench.ran.cells.healthy import MEDIAN_DISTANCE, QOS_TARGETS, healthy_cluster, put_under_load
 from nocbench.ran.cells.model import Cell, Cluster, Slice, Values
 from nocbench.ran.cells.rules import intents_that_hold, telling_counters
 
 _ATTEMPTS = 400
 _FAR_USERS = 0.6  # their median distance from a cell that reaches too far, as a share of the site spacing
+_SIGNAL = {"rsrp_dbm", "rsrq_db", "sinr_db"}
+_NOT_BY_A_CHANGE = ("uneven", "faded_link", "narrow_carrier", "session_limit", "prb_quota")
 _REACH_TOO_FAR = ("TA_DISTRIBUTION_DRIFT", "OVERSHOOTING_CELL")
 
 
@@ -93,18 +96,44 @@ def _build(blueprint: Blueprint, cause: Cause, drawn: Values, values: Values, ra
     cluster = healthy_cluster(blueprint.context, time_of_day, random, spacing)
     cell = cluster.cells[0]
     scenario = Scenario(cluster, cause, drawn, cell, random.choice(cell.slices), cluster.cells[-1], cell)
-    if "URLLC" in blueprint.blueprint_id or "EMBB" in blueprint.blueprint_id:
-        scenario.slice.service = "URLLC" if "URLLC" in blueprint.blueprint_id else "eMBB"
+    if scenario.on_slice:
+        _sell_as(scenario.slice, "URLLC" if "URLLC" in blueprint.blueprint_id else "eMBB")
     if reach == _FAR_USERS:
         values.setdefault("ta_median_m", round(cluster.spacing_m * reach * random.uniform(0.9, 1.1)))
     _load_neighbours(scenario, values, random)
     _move_kpis(scenario, _with_side_effects(cell, values, random))
+    if not scenario.on_slice:
+        _fit_slices(cell)
     _set_parameters(scenario, random)
     if scenario.reported is not cell:
         _interfere(scenario.reported, random)
     if cause.alarm or blueprint.context.alarm:
-        cell.alarms.insert(0, cause.alarm or "major: a KPI has crossed its threshold")
+        cell.alarms.insert(0, cause.alarm or f"major: {_alarmed_kpi(cause)} has crossed its threshold")
+    involved = {
+        name.split()[0] for each in causes()[cause.intent].values() for name in (*each.sets, *each.fixes)
+    }
+    add_work_orders(cluster, cell, involved, random)
     return scenario
+
+
+def _alarmed_kpi(cause: Cause) -> str:
+    shown = (name for names in cause.shows for name in names)
+    return next(name for name in shown if name in KPIS and KPIS[name] not in COUNTERS)
+
+
+def _sell_as(each: Slice, service: str) -> None:
+    each.service, each.kpis["qos_target_pct"] = service, QOS_TARGETS[service]
+
+
+def _fit_slices(cell: Cell) -> None:
+    """A slow or lossy cell can keep only a tolerant slice's contract, and a task has one intent."""
+    loss = cell.kpis["backhaul_loss_pct"]
+    if cell.in_service and (cell.kpis["latency_ms"] > 35 or loss >= 0.5):
+        for each in cell.slices:
+            _sell_as(each, "mMTC")
+            usual = each.usual["qos_compliance_pct"] = each.kpis["qos_compliance_pct"]
+            late = cell.kpis["latency_ms"] / 60
+            each.kpis["qos_compliance_pct"] = round(max(usual - loss - late, QOS_TARGETS["mMTC"] + 0.5), 1)
 
 
 def _interfere(cell: Cell, random: Random) -> None:
@@ -146,6 +175,7 @@ def _with_side_effects(cell: Cell, values: Values, random: Random) -> Values:
         "rsrq_db": before["rsrq_db"] + 0.25 * min(0, sinr - before["sinr_db"]),
         "rlf_rate_pct": before["rlf_rate_pct"] - min(0, rise["ho_success_pct"]) * random.uniform(0.06, 0.1),
     }
+    effects["rlf_rate_pct"] += min(1.7, 0.06 * max(0, rise["no_signal_area_pct"]))
     return {name: KPIS[name].clamp(value) for name, value in effects.items()} | values
 
 
@@ -159,6 +189,7 @@ def _move_kpis(scenario: Scenario, values: Values) -> None:
         low, high = KPIS[name].healthy
         # A healthy value that a blueprint states is the scene, and did not change at the onset.
         steady |= low <= value <= high and name not in scenario.cause.ranges and name != "ta_median_m"
+        steady |= name in _SIGNAL and _SIGNAL.isdisjoint(scenario.cause.ranges)
         if value != holder.kpis[name] and not steady:
             holder.usual[name] = holder.kpis[name]
         holder.kpis[name] = value
@@ -175,7 +206,7 @@ def _set_parameters(scenario: Scenario, random: Random) -> None:
     if scenario.parameter in scenario.slice.parameters:
         scenario.target = scenario.slice
     parameters = scenario.target.parameters
-    scenario.cure = parameters.get(scenario.parameter, 0)
+    scenario.cure, before = parameters.get(scenario.parameter, 0), dict(parameters)
     if cause.intent == "CONFIG_MISMATCH":
         cell.planned = {name: parameters[name] for name in cause.sets}
     parameters |= {name: random.choice(choices) for name, choices in cause.sets.items()}
@@ -183,6 +214,11 @@ def _set_parameters(scenario: Scenario, random: Random) -> None:
         _share_pci(scenario, random)
     elif scenario.parameter and not cause.sets:
         _fit_to_kpis(scenario, random)
+    # A value that is not the planned one was set outside any work order.
+    if scenario.parameter and cause.name not in _NOT_BY_A_CHANGE and not cell.planned:
+        scenario.target.former = {name: before[name] for name in cause.sets} | {
+            scenario.parameter: scenario.cure
+        }
 
 
 def _share_pci(scenario: Scenario, random: Random) -> None:

@@ -102,7 +102,8 @@ class CellWorld:
         holder = self._find_slice(target) or self._cell(target, "cell, area or slice")
         number = serial("TT", self._cluster.key, holder.id, team)
         facts = {"target": holder.id, "team": team, "number": number}
-        return Reply(f"Ticket {number} opened with {team} for {holder.id}.", facts=facts)
+        about = f"{holder.id} in {holder.area}" if isinstance(holder, Cell) else holder.id
+        return Reply(f"Ticket {number} opened with {team} for {about}.", facts=facts)
 
     def _subscriber_insight(self, cell_id: str) -> Reply:
         cell = self._cell(cell_id)

@@ -34,7 +34,7 @@ complaints:
     - ["Cell {cell} ({place}) turned red on the quality dashboard at {since} and has not recovered.",
        "تحوّلت الخلية {cell} (حي {place}) إلى اللون الأحمر في لوحة الجودة عند الساعة {since} ولم تتعافَ بعد."]
     - ["The anomaly detector has flagged cell {cell} in {place} every hour since {since}, without naming a cause.",
-       "يرصد كاشف الحالات الشاذة الخلية {cell} في حي {place} كل ساعة منذ الساعة {since}، دون أن يحدد سبباً."]
+       "يُصدر نظام الرصد الآلي تنبيهاً بشأن الخلية {cell} في حي {place} كل ساعة منذ الساعة {since}، دون أن يحدد سبباً."]
   works:
     - ["Users of cell {cell} in {place} have had unreliable service since about {since}, when work ended on its neighbour {neighbour}.",
        "الخدمة غير مستقرة لدى مستخدمي الخلية {cell} في حي {place} منذ الساعة {since} تقريباً، وهو وقت انتهاء أعمال على جارتها {neighbour}."]
@@ -188,8 +188,8 @@ names:
   pdcch_blocking_pct: [PDCCH blocking, نسبة الحجب في PDCCH]
   no_signal_area_pct: [the share of the area without signal, نسبة المساحة الخالية من الإشارة]
   beyond_first_ring_pct: ["the share of {cell}'s samples from beyond its first ring", "نسبة عينات الخلية {cell} خارج حلقتها الأولى"]
-  azimuth_offset_deg: [the beam's azimuth offset, انحراف الحزمة في السمت]
-  tilt_offset_deg: [the beam's tilt offset, انحراف الحزمة في الميل]
+  azimuth_offset_deg: [the beam's azimuth offset, انحراف الشعاع في السمت]
+  tilt_offset_deg: [the beam's tilt offset, انحراف الشعاع في الميل]
   failures_at_worst_spot_pct: [the share of failures at the worst spot, نسبة الفشل في أسوأ نقطة]
   failures_too_late_pct: [the share of failures from late handovers, نسبة الفشل بسبب تأخر التسليم]
   failures_too_early_pct: [the share of failures from early handovers, نسبة الفشل بسبب التسليم المبكر]
@@ -198,6 +198,6 @@ names:
   slice_prb_pct: [the slice's PRB share, حصة الشريحة من PRB]
   qos_compliance_pct: [QoS compliance, الالتزام بجودة الخدمة]
   qos_target_pct: [the QoS target, هدف جودة الخدمة]
-  late_in_radio_queue_pct: [the share of late packets held in the radio queue, نسبة الحزم المتأخرة في طابور الراديو]
+  late_in_radio_queue_pct: [the share of late packets held in the radio queue, نسبة الحزم المتأخرة في صف الانتظار الراديوي]
   late_in_core_pct: [the share of late packets held in the core, نسبة الحزم المتأخرة في الشبكة الأساسية]
   late_above_agreed_rate_pct: [the share of late packets sent above the agreed rate, نسبة الحزم المتأخرة لتجاوزها المعدل المتفق عليه]

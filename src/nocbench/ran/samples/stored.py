@@ -39,6 +39,7 @@ class _Slice(BaseModel):
     parameters: list[FiniteFloat] = _row("slice_parameters")
     kpis: list[FiniteFloat] = _row("slice_kpis")
     usual: dict[str, FiniteFloat]
+    former: dict[str, FiniteFloat]
 
 
 class _Cell(BaseModel):
@@ -50,7 +51,9 @@ class _Cell(BaseModel):
     kpis: list[FiniteFloat] = _row("cell_kpis")
     slices: list[_Slice] = Field(min_length=1)
     usual: dict[str, FiniteFloat]
+    former: dict[str, FiniteFloat]
     planned: dict[str, FiniteFloat]
+    order_hours_ago: int
     alarms: list[Annotated[str, Field(pattern=": ")]]
 
 
@@ -160,6 +163,7 @@ def cluster_to_json(cluster: Cluster) -> Json:
             **_values_to_json("cell", each),
             "planned": _plain(each.planned),
             "alarms": each.alarms,
+            "order_hours_ago": each.order_hours_ago,
             "slices": [
                 {"id": own.id, "service": own.service, **_values_to_json("slice", own)} for own in each.slices
             ],
@@ -181,6 +185,7 @@ def cluster_from_json(data: Json) -> Cluster:
             slices=[Slice(own.id, own.service, **_values("slice", own)) for own in each.slices],
             planned=each.planned,
             alarms=each.alarms,
+            order_hours_ago=each.order_hours_ago,
             **_values("cell", each),
         )
         for each in stored.cells
@@ -194,6 +199,7 @@ def _values_to_json(kind: str, holder: Cell | Slice) -> Json:
         "parameters": [plain_number(holder.parameters[name]) for name in COLUMNS[f"{kind}_parameters"]],
         "kpis": [plain_number(holder.kpis[name]) for name in COLUMNS[f"{kind}_kpis"]],
         "usual": _plain(holder.usual),
+        "former": _plain(holder.former),
     }
 
 
@@ -202,6 +208,7 @@ def _values(kind: str, holder: _Cell | _Slice) -> dict[str, Any]:
         "parameters": dict(zip(COLUMNS[f"{kind}_parameters"], holder.parameters, strict=True)),
         "kpis": dict(zip(COLUMNS[f"{kind}_kpis"], holder.kpis, strict=True)),
         "usual": holder.usual,
+        "former": holder.former,
     }
 
 

@@ -70,7 +70,7 @@ class Writer:
             "place": Text(*scenario.reported.place),
             "site": Text(f"{setting.en} {role.en}", f"{role.ar} {setting.ar}"),
             "since": cluster.clock(cluster.onset_hours - 1),
-            "neighbour": (scenario.other or random.choice(cluster.neighbours(cell)[:3])).id,
+            "neighbour": random.choice(cluster.neighbours(cell)[:3]).id,
             "target": scenario.target.id,
             "other": scenario.other.id if scenario.other else "",
             "parameter": scenario.parameter,
