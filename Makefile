@@ -128,3 +128,12 @@ radio-suite: install
 published: install-dev
 	$(INSTALL) -e '.[embeddings]'
 	$(BIN)/pytest -q -rs -m slow tests/ran/release tests/ran/scoring $(PYTEST_FLAGS)
+
+# The repair suite's claims, on all of its tasks and on a fresh seed.
+.PHONY: repair repair-suite
+repair: install-dev
+	$(BIN)/pytest -q -m slow tests/ip/repair $(PYTEST_FLAGS)
+
+# Builds the built-in repair suite again. If the file changes, it is a new version of the suite.
+repair-suite: install
+	$(BIN)/python -m tools.freeze_repair src/nocbench/ip/repair/data/repair.json.xz

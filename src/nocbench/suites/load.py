@@ -17,6 +17,7 @@ SPLITS = ("train", "test")
 NAMED: dict[str, str] = {
     # Built-in and fetched suites.
     "ran": "nocbench.ran.suite:load_frozen",
+    "repair": "nocbench.ip.repair.suite:load_built_in",
     "telcoagent": "nocbench.ran.release.suite:load_fetched",
 }
 

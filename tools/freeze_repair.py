@@ -1,0 +1,68 @@
+"""Builds the suite `repair`: every label alone, then tasks with several causes.
+
+    python -m tools.freeze_repair OUT.json.xz
+
+The reference agent has no say in the choice, so its score on the suite is not flattered.
+A released version of the suite is never rebuilt: this makes the next.
+"""
+
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from itertools import count
+from pathlib import Path
+
+from nocbench.ip.faults.catalogue import FAULTS
+from nocbench.ip.repair.generator import BRIEFINGS, MENDABLE, make_task
+from nocbench.ip.repair.suite import RepairSuite
+from nocbench.ip.tasks.generator import Made
+from nocbench.ip.tasks.request import Request
+from nocbench.ip.tasks.schema import Content
+from nocbench.ip.tasks.sites import BUILT_IN
+from tools.freeze_ip import renumbered
+
+VERSION = 1
+LEAST_OF_A_LABEL = 3
+TASKS_BY_CAUSES = {2: 30, 3: 8, 4: 6}
+
+
+def requests() -> Iterator[Request]:
+    """Each has a seed of its own, which spreads the tasks over the networks."""
+    seeds = count()
+    wishes = [
+        ((label,), 1)
+        for label in MENDABLE
+        for _ in range(max(LEAST_OF_A_LABEL, len(FAULTS[label].variants) + 1))
+    ]
+    wishes += [((), causes) for causes, tasks in TASKS_BY_CAUSES.items() for _ in range(tasks)]
+    for labels, causes in wishes:
+        yield Request(
+            next(seeds),
+            BUILT_IN,
+            ("repair",),
+            labels=labels,
+            causes=causes,
+            observability="O1",
+            reviewed=False,
+        )
+
+
+def make(request: Request) -> Made:
+    return make_task(request, 0)
+
+
+def main(out: Path) -> None:
+    with ProcessPoolExecutor() as workers:
+        made = list(workers.map(make, requests(), chunksize=4))
+    networks = {each.cases[0].network: each.network for each in made}
+    distinct = {
+        repr((case.network, case.truth["standard_answer"])): case for each in made for case in each.cases
+    }
+    cases = renumbered(list(distinct.values()))
+    content = Content(name="repair", version=VERSION, briefings=BRIEFINGS, networks=networks, tasks=cases)
+    RepairSuite(content).save(out, replace=True)
+    print(f"{len(cases)} tasks, {out.stat().st_size:,} bytes")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
