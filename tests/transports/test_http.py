@@ -2,6 +2,7 @@ import time
 
 import pytest
 
+import nocbench
 from nocbench.core.limits import MAX_ANSWER_CHARS, MAX_REQUEST_BYTES
 from tests.support.lab import HUAWEI_BRIEF, RCA_ANSWER
 
@@ -71,9 +72,9 @@ def test_every_row_of_the_challenges_table(serve):
 def test_an_episode_is_stored_and_no_score_comes_back(serve):
     with serve() as server:
         client = server.client()
-        assert client.send("/api/tasks") == (200, {"tasks": ["1", "2"]})
+        assert client.send("/api/tasks") == (200, {"tasks": ["1", "2"], "languages": ["en"], "episodes": 2})
         started = client.start(task=1)
-        assert started.keys() == {"task", "lang", "prompt", "tools", "token"}
+        assert started.keys() == {"task", "lang", "prompt", "tools", "token", "with_token"}
         assert "Why is PC1 cut off?" in started["prompt"]
         assert client.send("/api/episode")[1]["tools"] == started["tools"]
         assert client.run("CE1", "display clock") == (200, {"output": "clock of task 1"})
@@ -92,14 +93,15 @@ def test_an_episode_is_stored_and_no_score_comes_back(serve):
     assert stored == [("1", 0, "answered"), ("1", 1, "no_answer"), ("2", 0, "no_answer")]
 
 
-def test_limits_end_an_episode_on_our_side(serve):
-    with serve(max_steps=1, timeout=0.7) as server:
-        eager, idle = server.client(), server.client()
-        eager.start(), idle.start()
-        assert [eager.run("CE1", "display clock")[0] for _ in range(2)] == [200, 409]
-        time.sleep(0.7)
-        assert idle.send("/api/episode/answer", {"answer": RCA_ANSWER})[0] == 409
-    assert [(each.status, each.answer) for each in server.transcripts()] == [("limit", "")] * 2
+@pytest.mark.parametrize(("limit", "calls"), [({"max_steps": 1}, [200, 409]), ({"timeout": 0.1}, [409])])
+def test_limits_end_an_episode_on_our_side(serve, limit, calls):
+    with serve(**limit) as server:
+        client = server.client()
+        client.start()
+        time.sleep(0.1)
+        assert [client.run("CE1", "display clock")[0] for _ in calls] == calls
+        assert client.send("/api/episode/answer", {"answer": RCA_ANSWER})[0] == 409
+    assert [(each.status, each.answer) for each in server.transcripts()] == [("limit", "")]
 
 
 def test_a_request_needs_its_token_and_a_sane_size(serve):
@@ -143,3 +145,16 @@ def test_the_servers_token_guards_the_open_routes(serve):
         known.start()
         assert known.run("CE1", "display clock")[0] == 200
         assert known.send("/api/episodes", {})[0] == 401
+
+
+def test_the_server_explains_itself(serve):
+    with serve(nocbench.generate("ran", seed=1, count=2)) as server:
+        client = server.client()
+        _, index = client.send("/")
+        _, listed = client.send("/api/tasks")
+        assert (len(listed["tasks"]), listed["languages"], listed["episodes"]) == (2, ["en", "ar"], 4)
+        assert client.start()["with_token"] == index["with_token"]
+        as_json = {"Accept": "application/json, text/event-stream", "Content-Type": "application/json"}
+        for route in (*index["routes"], *index["with_token"]["routes"]):
+            method, path = route.split()
+            assert client.send(path, None if method == "GET" else {}, as_json)[0] not in (404, 405), route

@@ -67,7 +67,11 @@ def command(
     tickets: shared.TicketsOption = None,
     intents: shared.IntentsOption = None,
 ) -> None:
-    """Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH. Ctrl-C stops and scores."""
+    """Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH. Ctrl-C stops and scores.
+
+    POST /api/episodes starts a task, and gives its prompt, its tools and a token. With that as a bearer
+    token, POST to /api/episode/call and /api/episode/answer, or use MCP at /mcp. GET / lists every route.
+    """
     if stdio and (ssh_port is not None or allow_host or (host, port) != (_LOOPBACK, _PORT)):
         raise InputError(
             "--stdio opens no port", cure="Leave out --host, --allow-host, --port and --ssh-port."
@@ -111,7 +115,12 @@ async def _serve(desk: Desk, listeners: Listeners) -> None:
         for number in (signal.SIGINT, signal.SIGTERM)
     }
     ssh = f", and SSH on port {listeners.ssh.getsockname()[1]}" if listeners.ssh else ""
-    note(f"Serving {len(desk.suite)} tasks at {listeners.url} (MCP at /mcp){ssh}. Ctrl-C stops.")
+    suite = desk.suite
+    episodes = (
+        f" ({len(suite.tasks)} episodes, one for each language)" if len(suite.tasks) > len(suite) else ""
+    )
+    note(f"Serving {len(suite)} tasks{episodes} at {listeners.url} (MCP at /mcp){ssh}. Ctrl-C stops.")
+    note("POST /api/episodes starts a task, and GET / lists the routes.")
     try:
         await serve_until(stop, desk, listeners)
     finally:

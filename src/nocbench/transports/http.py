@@ -26,6 +26,19 @@ from nocbench.transports.web import bearer_token, json_reply, read_object, requi
 # The Telco Troubleshooting Agentic Challenge's own words, which its clients look for.
 _DENIAL = "Error: No permission to perform the operation"
 _ENVELOPE_STATUS = {CallOutcome.OK: 200, CallOutcome.DENIED: 403, CallOutcome.SYNTAX_ERROR: 422}
+_OPEN_ROUTES = {
+    "GET /api/tasks": "The tasks' ids and languages.",
+    "POST /api/episodes": 'Start the next task with {}, or one with {"task", "lang"}. Gives its token.',
+    "POST /api/agent/execute": '{"device_name", "command", "question_number"}, with no episode token.',
+    "POST /api/agent/answer": '{"question_number", "answer"}, to end such a task.',
+}
+_EPISODE_ROUTES = {
+    "GET /api/episode": "The prompt and the tools.",
+    "POST /api/episode/call": '{"tool", "arguments"}',
+    "POST /api/episode/answer": '{"answer"}, once.',
+    "POST /mcp": "The same over the Model Context Protocol.",
+}
+_WITH_TOKEN = {"header": "Authorization: Bearer TOKEN", "routes": _EPISODE_ROUTES}
 
 
 @contextlib.asynccontextmanager
@@ -38,6 +51,7 @@ async def suite_app(
     async with mcp_route(server, admit=routes.check_known) as mcp:
         yield web_app(
             [
+                Route("/", routes.index),
                 Route("/api/tasks", routes.tasks),
                 Route("/api/episodes", routes.start, methods=["POST"]),
                 Route("/api/episode", routes.describe),
@@ -66,9 +80,14 @@ class _Routes:
     def __init__(self, desk: Desk, token: str | None) -> None:
         self._desk, self._token = desk, token
 
+    async def index(self, request: Request) -> Response:
+        return json_reply({"routes": _OPEN_ROUTES, "with_token": _WITH_TOKEN})
+
     async def tasks(self, request: Request) -> Response:
         self._check_server_token(request)
-        return json_reply({"tasks": self._desk.suite.task_ids})
+        suite = self._desk.suite
+        languages = list(dict.fromkeys(task.lang for task in suite.tasks))
+        return json_reply({"tasks": suite.task_ids, "languages": languages, "episodes": len(suite.tasks)})
 
     async def start(self, request: Request) -> Response:
         self._check_server_token(request)
@@ -81,7 +100,7 @@ class _Routes:
             token, episode = await self._at_desk(self._desk.start, self._task(body, "task", lang))
         else:
             token, episode = await self._at_desk(self._desk.start_next, lang)
-        return json_reply(describe_episode(episode) | {"token": token})
+        return json_reply(describe_episode(episode) | {"token": token, "with_token": _WITH_TOKEN})
 
     async def describe(self, request: Request) -> Response:
         return json_reply(describe_episode(self.episode(request)))
