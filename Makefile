@@ -90,7 +90,7 @@ screenshots: install-dev
 # Whether any shortcut solves the IP suite: make shortcuts SHORTCUTS='--fresh 1000 --cluster local'
 .PHONY: shortcuts
 shortcuts: install-dev
-	$(BIN)/pytest -q -m slow tests/ip/tasks/test_record.py $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -m slow tests/ip/tasks/test_record.py tests/ip/reference $(PYTEST_FLAGS)
 	$(BIN)/python -m benchmarks.shortcuts $(SHORTCUTS)
 
 # TRL's GRPO trainer takes real steps on the CPU, with a tiny model that is made on the spot. Downloads PyTorch.

@@ -92,11 +92,15 @@ def _walk(estate: Estate, source: Address | None) -> tuple[Walk, set[str]]:
 
 def _still_reached(estate: Estate, walk: Walk, reached: set[str], found: list[Finding]) -> set[str]:
     """Without those that lie behind a fault which the tables do not show."""
-    if any(finding.label in (Label.GLOBAL_STP, Label.PORT_STP, Label.MAC_ADDRESS) for finding in found):
-        return set()
-    blocked = {End(each.node, each.port) for each in found if each.label is Label.ARP}
+    blocked = {End(each.node, each.port) for each in found if each.label in (Label.ARP, Label.MTU)}
+    untranslated = {each.node for each in found if each.label in (Label.NAT_INSIDE, Label.NAT_OUTSIDE)}
     passed = [estate.ticket.source]
-    onward = [leg for leg in walk.legs if not leg.packet.reply and leg.origin not in blocked]
+    onward = [
+        leg
+        for leg in walk.legs
+        if not (leg.packet.reply or leg.origin in blocked or leg.origin.device in untranslated)
+        if not any(loop_findings(estate, [leg]))
+    ]
     for name in passed:
         for leg in onward:
             if leg.origin.device == name and leg.far.device not in passed:

@@ -72,7 +72,8 @@ class Igps:
             return False
         if any(self.is_enabled(protocol, end) and not estate.port(end).passive for end in seen):
             return True
-        if any(end.port in estate[end.device].adjacent(protocol) for end in unseen):
+        speaking = (end for end in unseen if self.process(protocol, Table(end.device)))
+        if any(end.port in estate[end.device].adjacent(protocol) for end in speaking):
             return True
         subnet = estate.port(link.near).subnet
         runs = all(self.process(protocol, self.table(end)) for end in link)

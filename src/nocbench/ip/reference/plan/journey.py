@@ -144,10 +144,12 @@ class Journey:
         assert offer.tail
         stops, findings = self._plan.tunnels.steering(head, offer.tail)
         self._add(*findings)
+        peers = self._estate.settings(head.device).peers.values()
+        srv6 = any(peer.address.version == 6 and offer.protocol in peer.families for peer in peers)
         for start, stop in zip([head.device, *stops], stops, strict=False):
-            self._underlay(start, stop, packet)
+            self._underlay(start, stop, packet, ipv4=not srv6)
 
-    def _underlay(self, head: str, tail: str, packet: Packet) -> None:
+    def _underlay(self, head: str, tail: str, packet: Packet, *, ipv4: bool = True) -> None:
         igps, tables = self._plan.igps, [Table(head)]
         protocol = igps.shared(Table(head), Table(tail))
         for table in tables if protocol else ():
@@ -157,7 +159,7 @@ class Journey:
                     protocol,
                 )
                 tables += [] if Table(link.far.device) in tables else [Table(link.far.device)]
-        if protocol:
+        if protocol and ipv4:
             self._add(*conflicts(self._plan, protocol, tables, tail))
 
     def _leg(self, leg: Leg, igp: str = "") -> None:
