@@ -88,7 +88,7 @@ class Editor:
 
     @cached_property
     def _needs_commit(self) -> bool:
-        return "commit" in self._view.call("list_commands", device=self.device).splitlines()
+        return "commit" in self._view.call("list_commands", device=self.device).split()
 
     def _leave(self) -> None:
         if self._views is not None:
