@@ -18,13 +18,12 @@ import nocbench
 from nocbench.core.errors import NocbenchError
 from nocbench.core.result import Result
 from nocbench.core.suite import Mapper, Suite
-from nocbench.ip.commands.syntax import usage_lines
 from nocbench.ip.recorded.writer import write_recorded
+from nocbench.ip.tasks.denials import refused_commands
 from nocbench.ip.tasks.generator import generate
 from nocbench.ip.tasks.record import record_task, recordable
 from nocbench.ip.tasks.schema import Case, Content
 from nocbench.ip.tasks.suite import SimulatedSuite
-from nocbench.ip.vendors.backend import SimulatedBackend
 from nocbench.runs.spread import mapper
 
 _QUICK_AGENTS = ("reference", *(f"baseline/{name}" for name in ("guess", "grep", "diff", "log", "nearby")))
@@ -115,11 +114,8 @@ def denial_figures(suite: SimulatedSuite) -> Iterator[Figure]:
 
 def _refusals(suite: SimulatedSuite, case: Case) -> dict[str, int]:
     """What an agent could count: a device cannot refuse a command that its platform lacks."""
-    backend = SimulatedBackend(suite.live(case.id))
-    return {
-        name: len(usage_lines(backend.vendors()[name], backend.topics(name).intersection(topics)))
-        for name, topics in case.denials.items()
-    }
+    devices = suite.network(case.network).devices
+    return {name: refused_commands(devices[name], topics) for name, topics in case.denials.items()}
 
 
 def most_denied_is_guilty(case: Case, counts: dict[str, int]) -> float:

@@ -44,6 +44,7 @@ AIMED_AT = {  # Tables 11 and 12
     ("path", "protocol_complexity"): {"Low/Mod.": 48, "High": 60},
 }
 LEAST_IN_A_TIER = 15
+LONG_PATH = 33
 PATH_MECHANISMS = ("link aggregation", "security policy", "MPLS", "VXLAN", "SRv6", "L2VPN", "NAT")
 Feature = Callable[[Task], float]
 
@@ -72,23 +73,25 @@ def make_cause_task(job: tuple[Request, int]) -> list[generator.Made]:
 
 
 def make_path_tasks(job: tuple[str, int]) -> list[generator.Made]:
-    """The network's longest ways, which are rare, and some at random."""
+    """The network's longest way, and on the networks that the other tasks use, some at random."""
     site, rng = designed_site(*job, 1), random.Random(repr(job))
-    scenes = [paths.choose_flow(rng, site, "") for _ in range(4)]
     short_enough = [scene for scene in site.scenes if len(walk.path_lines(scene.trace)) <= walk.MAX_PATHS]
     small = [scene for scene in short_enough if not is_large(scene.flow)]
-    scenes += sorted(small, key=lambda scene: -len(walk.path_facts(site.live, scene.trace)))[:2]
+    longest = max(small, key=lambda scene: len(walk.path_facts(site.live, scene.trace)))
+    scenes = dict.fromkeys(paths.choose_flow(rng, site, "") for _ in range(9 * (job[1] < BUILT_IN_SEEDS)))
     made = []
-    for number, scene in enumerate(dict.fromkeys(scenes)):
+    for number, scene in enumerate([longest, longest, *scenes]):
         draft = paths.draft_path(rng, site, scene, decoys=True)
         cases = paths.finish_path(rng, draft, f"path-{site.network.name}-{number}")
-        if generator.is_proven(cases[0], draft) and generator.is_solved(cases, draft):
+        wanted = job[1] < BUILT_IN_SEEDS or len(cases[0].truth["golden_solution_path"]["steps"]) > LONG_PATH
+        if wanted and generator.is_proven(cases[0], draft) and generator.is_solved(cases, draft):
             made.append(generator.Made(cases, site.stored))
     return made
 
 
 def draw_pool() -> SimulatedSuite:
     networks = [(design, seed) for design in DESIGNS for seed in range(BUILT_IN_SEEDS)]
+    networks += [("enterprise", seed) for seed in range(BUILT_IN_SEEDS, 32)]  # each has at most one long way
     with ProcessPoolExecutor() as workers:
         made = [*workers.map(make_cause_task, cause_requests(), chunksize=6)]
         made += workers.map(make_path_tasks, networks)
@@ -123,6 +126,8 @@ def requirements(tasks: list[Task]) -> Iterator[tuple[Feature, float, float]]:
         yield lambda task, name=mechanism: task.kind == "path" and name in mechanisms_of(task), 6, np.inf
     yield lambda task: min(task.metadata.get("hops_from_traceroute", [0])) >= search.FAR, 63, np.inf
     yield lambda task: task.metadata.get("fewest_hops", False), 0, 22
+    many, fabric = in_tier("path", "paths", "P3+"), in_tier("path", "design", "fabric")
+    yield lambda task: many(task) and fabric(task), 6, np.inf
     yield mixes_labels_and_devices, 40, np.inf
     for twice in (answer for answer, count in Counter(map(essence, tasks)).items() if count > 1):
         yield lambda task, twice=twice: essence(task) == twice, 0, 1

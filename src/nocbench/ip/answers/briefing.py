@@ -56,7 +56,8 @@ Where several labels fit, take the one that names the wrong setting, not the pro
   OSPF, ISIS, BGP and the VPN labels.
 - A prefix list that lacks the source comes before the protocol that uses the list.
 - Route targets, the VPNv4 family and routes not imported into a VPN are L3VPN. VNIs, tunnel sources and
-  EVPN route targets are VXLAN. Other faults of BGP peers and announcements are BGP.
+  EVPN route targets are VXLAN. Other faults of BGP peers and announcements are BGP, and so is a missing
+  reflector client in any family.
 - A route to the null interface is a blackhole route. A wrong route that sends packets back is a Layer 3 loop;
   another wrong static route is an incorrect static route.
 - Firewall hot standby (HRP) that is switched off takes the label that begins "global VRRP"."""
@@ -71,4 +72,5 @@ Each node but the last is followed by `_` and the physical port through which th
 - Give a line for every branch that the forwarding tables hold, whatever the hashing would choose; eight at
   most.
 - Never name a VLAN interface, subinterface, tunnel or bundle. Of a bundle, name the selected member with the
-  lowest number."""
+  lowest number.
+- Confirm each hop from the device's own tables, with the VRFs, tunnels and filters that the traffic meets."""

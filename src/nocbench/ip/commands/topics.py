@@ -126,3 +126,4 @@ class Topic(StrEnum):
     # Probes
     PING = auto()
     TRACEROUTE = auto()
+    CONNECT = auto()  # open a TCP connection

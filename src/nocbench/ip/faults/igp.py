@@ -8,6 +8,7 @@ from nocbench.ip.answers.labels import Label
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.faults.base import (
     Fault,
+    Look,
     Observation,
     Place,
     PortFault,
@@ -164,6 +165,16 @@ def add_loopback(device: Device, address: int, *, advertised: bool) -> None:
         device.ospf[0].networks.append(OspfNetwork(Prefix.host(address), device.ospf[0].networks[0].area))
 
 
+def _loopback_looks(device: Device) -> Iterator[Look]:
+    yield from (look(Topic.IP_INTERFACE_BRIEF), look(Topic.IP_INTERFACE_DETAIL), look(Topic.CONFIG_INTERFACE))
+    yield look(Topic.CONFIG_INTERFACE, port_type="loopback")
+    for name, interface in device.interfaces.items():
+        if interface.kind is InterfaceKind.LOOPBACK:
+            yield from (
+                look(topic, interface=name) for topic in (Topic.CONFIG_INTERFACE, Topic.INTERFACE_DETAIL)
+            )
+
+
 @dataclass(frozen=True, slots=True)
 class LoopbackConflict(Fault):
     """A router has, and advertises, the loopback address on which another's tunnels end."""
@@ -193,7 +204,7 @@ class LoopbackConflict(Fault):
     def evidence(self, scene: Scene) -> tuple[Observation, ...]:
         address = format_address(self.address)
         own, other = (
-            in_configuration(name, look(Topic.IP_INTERFACE_BRIEF), look(Topic.CONFIG_INTERFACE))
-            for name in (self.device, self.owner)
+            in_configuration(device.name, *_loopback_looks(device))
+            for device in (self.apply(scene.network).devices[self.device], scene.device(self.owner))
         )
         return replace(own, about=(address,)), for_comparison(other, address)

@@ -8,7 +8,17 @@ from nocbench.ip.model.services import Event, EventKind
 from nocbench.ip.protocols.state import Node, State
 from nocbench.ip.protocols.vlans import Edge, Vlan
 
-_OLDEST_ALARM_S = 3 * 86400
+_BOOT_S = 90
+_NOTICED_AFTER_S = {  # the protocols' default hold times, and the period over which load is averaged
+    EventKind.MAC_FLAPPING: 2,
+    EventKind.STANDBY_PEER_LOST: 3,
+    EventKind.ISIS_DOWN: 30,
+    EventKind.OSPF_DOWN: 40,
+    EventKind.PSEUDOWIRE_DOWN: 45,
+    EventKind.HIGH_CPU: 60,
+    EventKind.BGP_DOWN: 180,
+    EventKind.HIGH_UTILISATION: 300,
+}
 
 
 def storm_ports(state: State, device: str) -> set[str]:
@@ -31,18 +41,36 @@ def cpu_percent(state: State, device: str) -> int:
 
 def alarms(state: State, device: str) -> list[Event]:
     node = state.nodes[device]
-    span = max(1, min(_OLDEST_ALARM_S, node.device.uptime_s) - 60)
-    dated = (
-        replace(event, age_s=60 + node.device.noise(event.kind.value, event.subject, event.peer) % span)
-        for event in (*_failures(node), *_bridging_trouble(state, node))
-    )
-    return sorted(dated, key=lambda event: event.age_s)
+    spares = {
+        port
+        for link in state.network.links
+        for name, port in ((link.a, link.a_port), (link.b, link.b_port))
+        if link.spare and name == device
+    }
+
+    def dated(event: Event) -> Event:
+        always = event.kind is EventKind.LINK_DOWN and event.subject in spares
+        age = node.device.uptime_s - _BOOT_S if always else since_noticed(state, device, event.kind)
+        return replace(event, age_s=max(age, 1))
+
+    events = map(dated, (*_failures(node), *_bridging_trouble(state, node)))
+    return sorted(events, key=lambda event: event.age_s)
+
+
+def since_noticed(state: State, device: str, kind: EventKind) -> int:
+    """All that is wrong began together, so that causes come before effects and a time is no clue."""
+    onset = min(_onset_s(state), state.nodes[device].device.uptime_s - _BOOT_S)
+    return max(onset - _NOTICED_AFTER_S.get(kind, 0), 1)
+
+
+def _onset_s(state: State) -> int:
+    return 3600 + state.network.clock % 19997
 
 
 def log(state: State, device: str) -> list[Event]:
-    return sorted(
-        (*state.nodes[device].device.history, *alarms(state, device)), key=lambda event: -event.age_s
-    )
+    """The history lies before the onset: it cannot say that something now down has come up."""
+    past = (replace(each, age_s=each.age_s + _onset_s(state)) for each in state.nodes[device].device.history)
+    return sorted((*past, *alarms(state, device)), key=lambda event: -event.age_s)
 
 
 def _failures(node: Node) -> Iterator[Event]:

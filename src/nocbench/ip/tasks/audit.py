@@ -7,7 +7,7 @@ from typing import Any
 from nocbench.ip.answers.labels import Label
 from nocbench.ip.model.addresses import format_address
 from nocbench.ip.tasks.denials import INNOCENTS_ON_PATH
-from nocbench.ip.tasks.evidence import Terminal, shows
+from nocbench.ip.tasks.evidence import Terminal, shows, ways_of
 from nocbench.ip.tasks.schema import Case
 from nocbench.ip.tasks.stage import Stage
 from nocbench.ip.tasks.walk import MAX_PATHS, path_lines
@@ -78,8 +78,8 @@ def _evidence_shows_its_fact(case: Case, stage: Stage) -> Iterator[str]:
     }
     steps = case.truth.get("golden_solution_path", {}).get("steps", ())
     for step in steps:
-        for way in (step, *step.get("equivalents", ())):
-            device, command = step["device"], way["command"]
+        for way in ways_of(step):
+            device, command = way["device"], way["command"]
             text = now.output(device, command)
             if text is None:
                 yield f"{device} refuses `{command}`"

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -10,13 +10,13 @@ from nocbench.ip.answers.labels import Label, ObjectType
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.faults.base import Fault, Observation, look
 from nocbench.ip.faults.scene import Scene
-from nocbench.ip.forwarding.outcomes import Action, Outcome, Trace
+from nocbench.ip.forwarding.outcomes import Action, Outcome
 from nocbench.ip.model.addresses import format_address
 from nocbench.ip.tasks import metadata, search
 from nocbench.ip.tasks.clutter import draw_clutter
 from nocbench.ip.tasks.denials import INNOCENTS_ON_PATH, Withheld, draw_denials, innocents_on_path, without
 from nocbench.ip.tasks.draft import Draft, open_draft
-from nocbench.ip.tasks.evidence import Step, Terminal, commands_of, distinct, golden_step
+from nocbench.ip.tasks.evidence import Step, Terminal, also_shown_by, distinct, golden_step, ways_of
 from nocbench.ip.tasks.patches import overlap
 from nocbench.ip.tasks.schema import Case
 from nocbench.ip.tasks.sites import Site
@@ -166,7 +166,7 @@ def root_cause_case(
         direct = golden_step(hidden.evidence(scene)[0], Terminal(broken, {}), _mended(draft, 0))
         if direct is None:
             return None
-        commands = [way["command"] for way in (direct, *direct.get("equivalents", ()))]
+        commands = [way["command"] for way in ways_of(direct)]
         observability["withheld"] = {"device": hidden.device, "commands": commands}
     return draft.case(
         id=task_id,
@@ -194,37 +194,43 @@ def _mended(draft: Draft, cause: int) -> Terminal:
 
 
 def _evidence(draft: Draft, now: Terminal, hidden: Fault | None) -> list[Step] | None:
-    scene, steps = draft.scene, []
+    steps = []
     for number, fault in enumerate(draft.causes):
-        facts = fault.inference(scene) if fault is hidden else fault.evidence(scene)
+        facts = fault.inference(draft.scene) if fault is hidden else fault.evidence(draft.scene)
         mended = _mended(draft, number)
-        found = [golden_step(fact, now, mended) for fact in facts]
-        if None in (found if fault is hidden else found[:1]):
-            return None
-        steps += [
-            {**step, "cause": number} if fact.changed else step
-            for step, fact in zip(found, facts, strict=True)
-            if step
-        ]
-    trace = draft.stage.trace(draft.stage.everything)
-    for fact in _symptom_facts(trace, scene):
-        asked = {(fact.device, command) for command in commands_of(fact, now)}
-        ways = {
-            (step["device"], way["command"]) for step in steps for way in (step, *step.get("equivalents", ()))
-        }
-        if not asked & ways and (step := golden_step(fact, now)):
-            steps.append(step)
+        for place, fact in enumerate(facts):
+            twins = fault.twins if fact.device == fault.device else ()
+            step = _any_of([fact, *(replace(fact, device=twin) for twin in twins)], now, mended)
+            if step:
+                steps.append({**step, "cause": number} if fact.changed else step)
+            elif fault is hidden or place == 0:
+                return None
+    symptom = _any_of(_symptom_facts(draft), now)
+    asked = {(way["device"], way["command"]) for step in steps for way in ways_of(step)}
+    if symptom and not any((way["device"], way["command"]) in asked for way in ways_of(symptom)):
+        steps.append(symptom)
     return [step for step in steps if "cause" in step or step in distinct(steps)]
 
 
-def _symptom_facts(trace: Trace, scene: Scene) -> list[Observation]:
-    """Where the flow dies, or on a healthy network the proof that it does not."""
-    if trace.ok:
-        address = format_address(scene.flow.destination)
-        looks = look(Topic.PING, address=address), look(Topic.TRACEROUTE, address=address)
-        return [Observation(scene.flow.source, looks, (address,), changed=False)]
-    last = trace.failures[0].hops[-1]
-    return [route_fact(last)] if last.action is Action.ROUTE and not scene.device(last.device).is_host else []
+def _any_of(facts: Sequence[Observation], now: Terminal, mended: Terminal | None = None) -> Step | None:
+    """One step that any of the facts meets."""
+    found = [step for fact in facts if (step := golden_step(fact, now, mended))]
+    return also_shown_by(found[0], found[1:]) if found else None
+
+
+def _symptom_facts(draft: Draft) -> list[Observation]:
+    """Ways to see where the flow dies, or on a healthy network that it does not."""
+    scene, trace = draft.scene, draft.stage.trace(draft.stage.everything)
+    address = format_address(scene.flow.destination)
+    probes = (Topic.PING, Topic.TRACEROUTE) if trace.ok else (Topic.TRACEROUTE,)
+    probe = Observation(
+        scene.flow.source, tuple(look(each, address=address) for each in probes), changed=False
+    )
+    ends = [branch.hops[-1] for branch in trace.failures]
+    routers = {
+        hop.device: hop for hop in ends if hop.action is Action.ROUTE and not scene.device(hop.device).is_host
+    }
+    return [*map(route_fact, routers.values()), probe] if routers or trace.ok else []
 
 
 def _answer(draft: Draft, number: int) -> dict[str, Any]:

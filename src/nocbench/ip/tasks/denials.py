@@ -4,18 +4,25 @@ import random
 from collections.abc import Collection, Sequence
 
 from nocbench.ip.answers.labels import Label
+from nocbench.ip.commands.syntax import usage_lines
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.faults.base import CONFIGURATION, Fault
 from nocbench.ip.faults.catalogue import FAULTS
 from nocbench.ip.faults.scene import Scene
+from nocbench.ip.model.device import Device
+from nocbench.ip.vendors.backend import topics_of
 
 Withheld = dict[str, tuple[Topic, ...]]
 
 INNOCENTS_ON_PATH = 3
-_DENIED_DEVICES = 9
-_INCIDENTAL = (
-    *(Topic.VERSION, Topic.CLOCK, Topic.HARDWARE, Topic.CPU, Topic.MEMORY),
-    *(Topic.ROUTE_SUMMARY, Topic.INTERFACE_COUNTERS),
+_DENIED_DEVICES = 11
+_EXTRA_COMMANDS = 8
+# No golden step needs these.
+_PADDING = (
+    *(Topic.VERSION, Topic.CLOCK, Topic.HARDWARE, Topic.CPU, Topic.MEMORY, Topic.INTERFACE_COUNTERS),
+    *(Topic.ROUTE_SUMMARY, Topic.IPV6_NEIGHBORS, Topic.DHCP_POOLS, Topic.DHCP_LEASES, Topic.DHCP_RELAY),
+    *(Topic.OSPF_DATABASE, Topic.OSPF_ROUTES, Topic.ISIS_DATABASE, Topic.ISIS_ROUTES, Topic.TRAPS),
+    *(Topic.MPLS_INTERFACES, Topic.LDP_PEERS, Topic.ACL_BINDINGS, Topic.NAT_POOLS, Topic.STP_ROOT),
 )
 _PROFILES = [fault.direct_topics for fault in FAULTS.values() if fault.direct_topics]
 # A command about state names these faults as plainly as the configuration does.
@@ -51,11 +58,26 @@ def draw_denials(rng: random.Random, scene: Scene, causes: Sequence[Fault], hidd
     busy = _involved(scene, causes) | {device.name for device in scene.devices}
     others = [name for name, each in scene.network.devices.items() if not each.is_host and name not in busy]
     chosen += rng.sample(others, min(len(others), max(0, _DENIED_DEVICES - len(chosen))))
+    devices = [device for name, device in scene.network.devices.items() if name in chosen]
+    shared = CONFIGURATION | profile
+    # Only a firewall can refuse a firewall's commands, so the others refuse more of their own.
+    least = max((refused_commands(device, shared) for device in devices), default=0)
     return {
-        name: tuple(sorted({*CONFIGURATION, *profile, *rng.sample(_INCIDENTAL, rng.randint(0, 6))}))
-        for name in scene.network.devices
-        if name in chosen
+        each.name: _padded(rng, each, shared, least + rng.randint(0, _EXTRA_COMMANDS)) for each in devices
     }
+
+
+def refused_commands(device: Device, topics: Collection[Topic]) -> int:
+    """How many of the commands that the device lists these topics cover."""
+    return len(usage_lines(device.vendor, topics_of(device).intersection(topics)))
+
+
+def _padded(rng: random.Random, device: Device, shared: frozenset[Topic], commands: int) -> tuple[Topic, ...]:
+    topics, spare = set(shared), [topic for topic in _PADDING if topic in topics_of(device)]
+    rng.shuffle(spare)
+    while spare and refused_commands(device, topics) < commands:
+        topics.add(spare.pop())
+    return tuple(sorted(topics))
 
 
 def _still_plain(scene: Scene, causes: Sequence[Fault], profile: Collection[Topic]) -> list[str]:

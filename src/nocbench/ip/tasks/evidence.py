@@ -18,6 +18,8 @@ Entry = tuple[str, ...]
 """A line, after the headings under which it is indented."""
 
 _DECIDING, _ABSENT = "deciding_lines", "absent_lines"
+_WITH_HIT_COUNTS = (Topic.SECURITY_POLICY, Topic.SECURITY_RULE, Topic.PREFIX_LISTS)
+_HIT_COUNT = re.compile(r"\([^()]*(?:matched|hit count|packets)[^()]*\)|\s{2,}\d+$")
 _WORD = re.compile(r"[^\s,()\[\]]+")
 _SIZE_OF_CONFIGURATION = re.compile(r"Current configuration ?:|Using \d+ out of")
 
@@ -56,6 +58,19 @@ def golden_step(seen: Observation, now: Terminal, mended: Terminal | None = None
     return {"device": seen.device, **ways[0], **({"equivalents": ways[1:]} if ways[1:] else {})}
 
 
+def also_shown_by(step: Step, others: Iterable[Step | None]) -> Step:
+    """The step, with more ways to the same fact, which may be on other devices."""
+    ways = list(step.get("equivalents", ()))
+    ways += [way for other in others if other for way in ways_of(other)]
+    return {**step, "equivalents": ways} if ways else step
+
+
+def ways_of(step: Step) -> list[Step]:
+    """Each with its device."""
+    own = {key: value for key, value in step.items() if key != "equivalents"}
+    return [own, *({"device": step["device"], **way} for way in step.get("equivalents", ()))]
+
+
 def commands_of(seen: Observation, terminal: Terminal) -> dict[str, Look]:
     device = terminal.network.devices[seen.device]
     port = next((word for word in seen.about if word in device.interfaces), "")
@@ -74,6 +89,7 @@ def _with_variations(looks: tuple[Look, ...], port: str) -> Iterator[Look]:
             yield look(Topic.SAVED_CONFIG)
         yield look(topic, **{**dict(arguments), "detail": True})
         yield look(topic, **{"interface": port, **dict(arguments)})
+        yield look(topic, **{"port_type": port.rstrip("0123456789/.:"), **dict(arguments)})
 
 
 @lru_cache(maxsize=8192)
@@ -91,6 +107,9 @@ def _difference(text: str, before: str, about: tuple[str, ...], asked: Look) -> 
     changes = [(_DECIDING, entry) for entry in now if entry not in then]
     changes += [(_ABSENT, entry) for entry in then if entry not in now]
     changes = [change for change in changes if not _SIZE_OF_CONFIGURATION.match(change[1][-1])]
+    if asked.topic in _WITH_HIT_COUNTS:  # a count that differs is an effect, and does not show the rule
+        standing = {_without_counts(entry) for entry in now} & {_without_counts(entry) for entry in then}
+        changes = [change for change in changes if _without_counts(change[1]) not in standing]
     relevant = [change for change in changes if _is_about(change[1], about)]
     for key, entry in relevant or (changes if configuration or _is_scoped(asked, about) or not about else ()):
         # A filter has to keep every deciding line, so there are as few as will tell the two outputs apart.
@@ -100,6 +119,10 @@ def _difference(text: str, before: str, about: tuple[str, ...], asked: Look) -> 
             if not _has(then if key == _DECIDING else now, lines):
                 return {key: ["\n".join(lines)]}
     return None
+
+
+def _without_counts(entry: Entry) -> Entry:
+    return tuple(_HIT_COUNT.sub("", line) for line in entry)
 
 
 def _mention(text: str, about: tuple[str, ...], asked: Look) -> dict[str, list[str]] | None:
@@ -138,7 +161,7 @@ def _is_about(entry: Entry, about: tuple[str, ...]) -> bool:
 def _mentions(text: str, word: str) -> bool:
     if split_port(word):
         return any(port_key(each.rstrip(":")) == port_key(word) for each in _WORD.findall(text))
-    return bool(re.search(rf"(?<![0-9.]){re.escape(word)}(?![0-9]|\.[0-9])", text, re.IGNORECASE))
+    return bool(re.search(rf"(?<![0-9.]){re.escape(word)}(?![0-9_]|\.[0-9])", text, re.IGNORECASE))
 
 
 def shows(way: Mapping[str, Any], text: str) -> bool:

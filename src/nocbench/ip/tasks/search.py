@@ -32,6 +32,7 @@ _WEIGHTS = {
 _OTHER_WEIGHT = 1.7
 FAR = 2
 """Hops between a cause and the place where traceroute stops, from which it counts as far."""
+_ON_THE_PATH = 0.75
 _SIZE_VARIANTS = ("don't fragment", "layer 2")
 _RANDOM_TRIES, _TRIES = 2, 8
 # What these labels must do to the flow; another outcome would deserve another label.
@@ -160,6 +161,7 @@ def _harmless(stage: Stage, causes: frozenset[int], kept: list[int], more: list[
 def _off_the_path(rng: random.Random, site: Site, scene: Scene, causes: Sequence[Fault]) -> Iterator[Fault]:
     others = [other for other in site.scenes if other.flow != scene.flow]
     ends = {scene.flow.source, *(branch.hops[-1].device for branch in scene.trace.branches)}
+    on_path = {device.name for device in scene.devices}
     crossed = {*scene.ports, *scene.interfaces, *map(scene.logical, scene.ports)}
     for label in (*(fault.label for fault in causes), *by_weight(rng, Label), *by_weight(rng, Label)):
         own = site.candidates(label, scene)
@@ -173,8 +175,10 @@ def _off_the_path(rng: random.Random, site: Site, scene: Scene, causes: Sequence
             and not (isinstance(fault, PortFault) and fault.end in crossed)
             and (label in _FOR_ONE_ADDRESS or fault.device not in whole_devices)
         ]
+        # If only causes lay on the path's devices, looking there for anything odd would do.
+        near = [fault for fault in options if fault.device in on_path]
         if options:
-            yield rng.choice(options)
+            yield rng.choice(near if near and rng.random() < _ON_THE_PATH else options)
 
 
 # These can stand on a device of the path and touch only other flows.

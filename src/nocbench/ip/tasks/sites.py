@@ -19,7 +19,7 @@ from nocbench.ip.tasks.tickets import design_note
 
 BUILT_IN = "built-in"
 """The split of the frozen suites."""
-BUILT_IN_SEEDS = 20
+BUILT_IN_SEEDS = 10
 _RESERVED_SEEDS = 1000
 
 

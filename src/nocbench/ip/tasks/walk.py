@@ -50,7 +50,7 @@ def _names(route: Route | None) -> tuple[str, ...]:
 
 
 def path_facts(live: Live, trace: Trace) -> list[Observation]:
-    """What has to be known, hop by hop, to tell where the packet goes next and where it ends."""
+    """What has to be known, hop by hop, to tell where the packet goes next."""
     facts: list[Observation] = []
     for branch in trace.branches:
         last = branch.hops[-1]
@@ -62,8 +62,6 @@ def path_facts(live: Live, trace: Trace) -> list[Observation]:
                 mac = node.ports[last.in_interface].mac if hop.tunnel else _resolved(live, hop)
             if not live.network.devices[hop.device].is_host:
                 facts += [*_filter_facts(hop), *_tunnel_facts(hop), *_link_facts(live, hop, following, mac)]
-        owned = format_address(_looked_up(last))
-        facts.append(_fact(last, owned, Topic.IP_INTERFACE_DETAIL, Topic.IP_INTERFACE_BRIEF, Topic.IFCONFIG))
     return list(dict.fromkeys(facts))
 
 

@@ -6,10 +6,17 @@ from nocbench.ip.commands.syntax import Command
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.commands.world import Backend, DeviceWorld
 from nocbench.ip.forwarding.live import Live
+from nocbench.ip.model.device import Device
 from nocbench.ip.model.network import Network
 from nocbench.ip.vendors.base import Context, RefusedError, dialect_of
 
 _TOPICS: dict[str, frozenset[Topic]] = {}  # by platform
+
+
+def topics_of(device: Device) -> frozenset[Topic]:
+    if device.platform not in _TOPICS:
+        _TOPICS[device.platform] = dialect_of(device.vendor).topics(device)
+    return _TOPICS[device.platform]
 
 
 class SimulatedBackend(Backend):
@@ -27,10 +34,7 @@ class SimulatedBackend(Backend):
         return self._vendors
 
     def topics(self, device: str) -> frozenset[Topic]:
-        found = self.network.devices[device]
-        if found.platform not in _TOPICS:
-            _TOPICS[found.platform] = dialect_of(found.vendor).topics(found)
-        return _TOPICS[found.platform]
+        return topics_of(self.network.devices[device])
 
     def run(self, device: str, command: Command) -> str:
         context = Context(self.live, self.network.devices[device], self.live.state.nodes[device], command)

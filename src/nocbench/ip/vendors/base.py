@@ -12,15 +12,18 @@ from nocbench.ip.commands.ports import port_family, port_key, split_port
 from nocbench.ip.commands.syntax import Command
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.commands.world import BadArgumentError
+from nocbench.ip.forwarding.events import since_noticed
 from nocbench.ip.model.addresses import Prefix, parse_address, parse_mac
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.interfaces import Interface, InterfaceKind
 from nocbench.ip.model.network import Flow
 from nocbench.ip.model.platforms import Feature
+from nocbench.ip.model.services import EventKind
 from nocbench.ip.protocols.routes import Route
 
 if TYPE_CHECKING:
     from nocbench.ip.forwarding.live import Live
+    from nocbench.ip.protocols.records import BgpSession
     from nocbench.ip.protocols.state import Node
     from nocbench.ip.vendors.engine.language import Language
 
@@ -127,6 +130,12 @@ class Context:
         far = self.live.network.devices.get(other, self.device)
         noise = self.device.noise("session") + far.noise("session")
         return max(min(self.device.uptime_s, far.uptime_s) - 60 - noise % 30, 1)
+
+    def peer_age(self, session: "BgpSession") -> int:
+        """For how long a BGP session has been up, or down. The log agrees."""
+        if session.state == "established":
+            return self.session_age(session.device)
+        return since_noticed(self.live.state, self.device.name, EventKind.BGP_DOWN)
 
     def between(self, low: int, high: int, *about: object) -> int:
         """A stable number from `low` to `high`, for timers and counters."""

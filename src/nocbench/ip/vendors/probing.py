@@ -19,7 +19,7 @@ def echoes(context: Context, flow: Flow, count: int) -> list[Echo]:
 
 
 def hops(context: Context, flow: Flow, limit: int = 30) -> list[tuple[int, TracerouteHop]]:
-    """A traceroute's hops by number, from `first_ttl` to `ttl`. A path that just ends is silent to the limit."""
+    """Hops by number, from `first_ttl` to `ttl`. A path that just ends is silent to the limit."""
     limit = context.get("ttl", limit)
     path = context.live.traceroute(flow)
     first = context.get("first_ttl", 1)

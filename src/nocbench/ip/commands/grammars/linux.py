@@ -4,8 +4,14 @@ from nocbench.ip.commands.patterns import Grammar
 from nocbench.ip.commands.topics import Topic
 
 DEVICE = "[dev] <interface:device>"
-PING = "{-c <count> | -s <size> | -M do=df | -I <source> | -I <interface:device> | -t <ttl> | -i <interval> | -W <timeout> | -w <timeout> | -n=numeric | -q=quiet | -4}"
-TRACE = "{-s <source> | -i <interface:device> | -f <first_ttl> | -m <ttl> | -q <probes> | -w <timeout> | -n=numeric | -I=icmp | -4}"
+PING = (
+    "{-c <count> | -s <size> | -M do=df | -I <source> | -I <interface:device> | -t <ttl> | -i <interval> | "
+    "-W <timeout> | -w <timeout> | -n=numeric | -q=quiet | -4}"
+)
+TRACE = (
+    "{-s <source> | -i <interface:device> | -f <first_ttl> | -m <ttl> | -q <probes> | -w <timeout> | "
+    "-n=numeric | -I=icmp | -4}"
+)
 
 ROWS = (
     (Topic.EXIT, "(exit | logout)"),
@@ -32,6 +38,8 @@ ROWS = (
     (Topic.IFCONFIG, "ifconfig [-a=all | <interface:device>]"),
     (Topic.PING, f"ping {PING} <address> {PING}"),
     (Topic.TRACEROUTE, f"traceroute {TRACE} <address> {TRACE}"),
+    (Topic.CONNECT, "nc {-z | -v | -zv | -vz | -n | -w <timeout>} <address> <port:count>"),
+    (Topic.CONNECT, "telnet=telnet <address> <port:count>"),
 )
 
 CHANGES = (

@@ -31,7 +31,7 @@ def ip(address: int | None) -> str:
 
 
 def short(name: str) -> str:
-    return name.replace("GigabitEthernet", "GE")
+    return name if name.startswith("Ten") else name.replace("GigabitEthernet", "GE")  # a neighbour's port
 
 
 def shorter(name: str) -> str:

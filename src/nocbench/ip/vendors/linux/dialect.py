@@ -33,6 +33,7 @@ DIALECT = Dialect(
         ),
         Topic.PING: probes.ping,
         Topic.TRACEROUTE: probes.traceroute,
+        Topic.CONNECT: probes.connect,
     },
     configuration,
     language="nocbench.ip.vendors.linux.changes:LANGUAGE",

@@ -1,4 +1,4 @@
-"""`ping` as iputils prints it, and `traceroute`."""
+"""`ping` as iputils prints it, `traceroute`, and opening a TCP connection."""
 
 from statistics import fmean, pstdev
 
@@ -19,6 +19,11 @@ _ERRORS = {
     "prohibited": "Packet filtered",
     "ttl": "Time to live exceeded",
     "too_big": "Frag needed and DF set (mtu = {})",
+}
+_CONNECT_ERRORS = {
+    "net": "Network is unreachable",
+    "host": "No route to host",
+    "prohibited": "No route to host",
 }
 _MARKS = {"net": " !N", "host": " !H", "prohibited": " !X", "too_big": " !F"}
 
@@ -125,3 +130,22 @@ def traceroute(context: Context) -> str:
     if LOOPBACK_ADDRESS.holds(flow.destination):
         return lines(heading, _hop_line(context, 1, TracerouteHop(flow.destination, (0.031, 0.009, 0.008))))
     return lines(heading, (_hop_line(context, ttl, hop) for ttl, hop in hops(context, flow)))
+
+
+def connect(context: Context) -> str:
+    """As OpenBSD's `nc -zv` prints it, or `telnet`. Every host listens on every port."""
+    target, port = context.get("address"), context.get("port")
+    flow = Flow(context.device.name, context.address() or 0, "tcp", port)
+    trace = context.live.trace(flow)
+    # Sound and broken branches alternate, so the second probe shows a fault on any branch.
+    echo = context.live.ping(flow, 2)[0 if trace.ok or trace.outcome.arrives else 1]
+    failure = _CONNECT_ERRORS.get(echo.error, "Connection timed out")
+    if echo.rtt_ms is not None or LOOPBACK_ADDRESS.holds(flow.destination):
+        failure = ""
+    if context.get("telnet"):
+        opened = f"Connected to {target}.\nEscape character is '^]'.\nConnection closed by foreign host."
+        refused = f"telnet: Unable to connect to remote host: {failure}"
+        return f"Trying {target}...\n{refused if failure else opened}"
+    if failure:
+        return f"nc: connect to {target} port {port} (tcp) failed: {failure}"
+    return f"Connection to {target} {port} port [tcp/*] succeeded!"

@@ -57,7 +57,7 @@ def _accepted(ctx: Context, session: BgpSession, family: Family) -> int:
 
 def _summary_row(ctx: Context, session: BgpSession, family: Family) -> str:
     peer, up = session.config, session.state == "established"
-    age = ctx.session_age(session.device)
+    age = ctx.peer_age(session)
     received, sent = (up * (age // 55 + ctx.between(5, 90, way, peer.address)) for way in ("in", "out"))
     if not up:
         state = _STATES.get(session.state, "Idle")
@@ -68,7 +68,7 @@ def _summary_row(ctx: Context, session: BgpSession, family: Family) -> str:
             else "(NoNeg)"
         )
     counts = f"{received:7} {sent:7} {table_version(ctx) if up else 1:8}    0    0"
-    return f"{ip(peer.address):15} 4 {peer.remote_as:12} {counts} {uptime(age) if up else 'never':8} {state}"
+    return f"{ip(peer.address):15} 4 {peer.remote_as:12} {counts} {uptime(age):8} {state}"
 
 
 def _summary(ctx: Context, family: Family) -> str:

@@ -68,7 +68,7 @@ def _row(context: Context, state: BgpState, session: BgpSession, family: Family)
     counts = f"{_messages(context, session, 'in'):8} {_messages(context, session, 'out'):8} {0:4}"
     return (
         f"  {address:15} {session.config.remote_as:10} {counts} {_accepted(state, session, family):7} "
-        f"{_duration(context.session_age(session.device))} {_state(session, family)}"
+        f"{_duration(context.peer_age(session))} {_state(session, family)}"
     )
 
 

@@ -45,16 +45,10 @@ def _state(session: BgpSession, family: Family) -> str:
     )
 
 
-def _age(context: Context, session: BgpSession) -> int:
-    return (
-        context.session_age(session.device) if session.device else context.age("bgp", session.config.address)
-    )
-
-
 def _messages(context: Context, session: BgpSession) -> tuple[int, int]:
     if session.state != "established":
         return 0, 0
-    keepalives, address = _age(context, session) // 60, session.config.address
+    keepalives, address = context.peer_age(session) // 60, session.config.address
     return keepalives + context.between(4, 90, "in", address), keepalives + context.between(
         4, 90, "out", address
     )
@@ -73,7 +67,7 @@ def _row(context: Context, session: BgpSession, family: Family) -> str:
         peer.remote_as,
         *_messages(context, session),
         0,
-        up_down(_age(context, session)),
+        up_down(context.peer_age(session)),
         _state(session, family),
     )
     return "  " + row(
@@ -98,7 +92,7 @@ def _verbose(context: Context, session: BgpSession, family: Family) -> str:
         f'         Peer\'s description: "{peer.description}"' if peer.description else None,
         f"         BGP version 4, Remote router ID {ip(session.router_id if up else 0)}",
         f"         BGP current state: {_state(session, family)}"
-        + f", Up for {dhms(_age(context, session))}" * up,
+        + f", Up for {dhms(context.peer_age(session))}" * up,
         f"         Last error: {_ERRORS[session.error]}" if session.error in _ERRORS else None,
         f"         Received total routes: {_accepted(context, session, family)}",
         f"         Advertised total routes: {len(session.advertised.get(family, ()))}",
