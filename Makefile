@@ -84,8 +84,9 @@ oracles: install-dev
 browser: install-dev
 	$(BIN)/pytest -q -rs -m slow tests/report $(PYTEST_FLAGS)
 
+SUITE ?= ip
 screenshots: install-dev
-	$(BIN)/python -m tests.report.screenshots docs/images
+	$(BIN)/python -m tests.report.screenshots docs/images $(SUITE)
 
 # Whether any shortcut solves the IP suite: make shortcuts SHORTCUTS='--fresh 1000 --cluster local'
 .PHONY: shortcuts

@@ -1,4 +1,4 @@
-"""`python -m tests.report.screenshots FOLDER` retakes the pictures, from real runs of built-in agents."""
+"""`python -m tests.report.screenshots FOLDER SUITE` retakes the pictures, from runs of built-in agents."""
 
 import io
 import sys
@@ -73,4 +73,6 @@ if __name__ == "__main__":
     if not CHROMIUM:
         sys.exit(NO_CHROMIUM)
     with tempfile.TemporaryDirectory() as folder:
-        retake(Path(sys.argv[1]), Path(folder), nocbench.load_suite("ip").select(kind="rca", limit=TASKS))
+        retake(
+            Path(sys.argv[1]), Path(folder), nocbench.load_suite(sys.argv[2]).select(kind="rca", limit=TASKS)
+        )

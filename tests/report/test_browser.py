@@ -21,6 +21,8 @@ from tests.support.stored_runs import (
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(not CHROMIUM, reason=NO_CHROMIUM)]
 
+expect.set_options(timeout=20_000)  # for a busy machine
+
 ARABIC = "CELL_12 تعاني من ضعف الإشارة -108 dBm منذ 2025-03-01 14:30 اليوم"
 
 
@@ -153,7 +155,7 @@ def test_every_design_is_drawn_legibly(page, tmp_path):
     site = report(tmp_path / "site", store(tmp_path / "run", "a", tasks, answers))
     for number, task in enumerate(tasks):
         page.goto((site / "episodes.html").as_uri() + f"#episode={number}")
-        expect(page.locator("#episode h1")).to_contain_text(task.id, timeout=20_000)
+        expect(page.locator("#episode h1")).to_contain_text(task.id)
         boxes = page.locator(".device").evaluate_all(
             "all => all.map(each => each.getBoundingClientRect().toJSON())"
         )

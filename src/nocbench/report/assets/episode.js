@@ -20,6 +20,8 @@ function checklist(items) {
   );
 }
 
+const isWide = (section) => section.style === "diff";
+
 function extraSection({ title, text, style }) {
   if (style === "list")
     return card(
@@ -150,6 +152,7 @@ function episodeView(row, failure, record, shared) {
       record.truth && answerCard(record, row.outcome),
     ),
     record.drawing && networkCard(record.drawing, shared),
+    record.sections?.filter(isWide).map(extraSection),
     html(
       "div",
       { class: "pair uneven" },
@@ -163,7 +166,7 @@ function episodeView(row, failure, record, shared) {
         "div",
         {},
         record.evidence?.length > 0 && evidenceCard(record.evidence),
-        record.sections?.map(extraSection),
+        record.sections?.filter((section) => !isWide(section)).map(extraSection),
       ),
     ),
   ];
