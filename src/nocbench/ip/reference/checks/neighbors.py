@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from nocbench.ip.answers.labels import Label
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.reference.estate import Estate
-from nocbench.ip.reference.findings import End, Finding
+from nocbench.ip.reference.findings import Finding
 from nocbench.ip.reference.legs import Leg
 from nocbench.ip.reference.reading.tables import first
 from nocbench.ip.reference.reading.words import MAC, VRRP_MACS, Address, mac_key
@@ -15,7 +15,7 @@ def neighbor_findings(estate: Estate, leg: Leg) -> Iterator[Finding]:
     yield from _wrong_arp(estate, leg)
     if estate[leg.far.device].is_host:
         yield from _misplaced_mac(estate, leg)
-        yield from _duplicate_mac(estate, leg.far)
+        yield from _duplicate_mac(estate, leg)
 
 
 def _wrong_arp(estate: Estate, leg: Leg) -> Iterator[Finding]:
@@ -76,10 +76,12 @@ def _misplaced_mac(estate: Estate, leg: Leg) -> Iterator[Finding]:
             )
 
 
-def _duplicate_mac(estate: Estate, host: End) -> Iterator[Finding]:
-    mac = estate.port(host).mac
-    for address, entry in estate[host.device].arp().items():
-        if entry.mac == mac and not entry.static:
+def _duplicate_mac(estate: Estate, leg: Leg) -> Iterator[Finding]:
+    """A host that is cut off has heard nobody, but its gateway has."""
+    host, mac = leg.far, estate.port(leg.far).mac
+    heard = estate[host.device].arp() or estate[leg.origin.device].arp(leg.vrf)
+    for address, entry in heard.items():
+        if entry.mac == mac and not entry.static and address != estate.port(host).address:
             twin = max(host, estate.host_with(address, host.device) or host)
             ends = (estate.ticket.source, estate.ticket.destination_name)
             other = estate.host_with(address, host.device)
