@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import nocbench
-from tests.support.golden import small_ip_suite, solver
-from tests.support.model_server import ModelServer, Refuse, Say
+from tests.support.golden import small_ip_suite, solution, solver
+from tests.support.model_server import ModelServer, Refuse, Say, in_turn
 from tests.support.small_suite import COMMAND, DEVICE, answer_to, nocbench_json, number_in, write_suite
 
 pytest.importorskip("inspect_ai")
@@ -80,3 +80,14 @@ def test_inspect_gives_the_scores_of_a_run_on_simulated_tasks(tmp_path, capsys, 
     assert theirs == pytest.approx(ours)
     solved = sorted(value for key, value in theirs.items() if key.endswith(("/accuracy", "/resolved")))
     assert solved == ([0, 1] if name == "ip" else [0.75, 0.75])
+
+
+@pytest.mark.slow
+def test_inspect_scores_the_state_that_a_repair_leaves(tmp_path, capsys):
+    suite = nocbench.load_suite("repair").select(limit=1)
+    suite.save(tmp_path / "suite.json")
+    calls, answer = solution(suite, suite.tasks[0])
+    script = in_turn(Say(calls=calls), answer)
+    theirs, ours = both_ways(capsys, tmp_path, script, "repair", tmp_path / "suite.json")
+    assert theirs == pytest.approx(ours)
+    assert theirs["repair/en/repaired"] == 1

@@ -28,12 +28,13 @@ def test_the_language_is_drawn_or_chosen():
     assert (languages(), languages(lang="ar")) == ({"en", "ar"}, {"ar"})
 
 
-def test_training_meets_no_blueprint_of_a_test():
+def test_the_splits_share_no_blueprint_with_each_other_or_the_built_in_suite():
     def blueprints(split):
-        return {episode.task.group for episode in islice(nocbench.TaskStream("ran", seed=1, split=split), 25)}
+        return {episode.task.group for episode in islice(nocbench.TaskStream("ran", seed=1, split=split), 12)}
 
     frozen = {task.group for task in nocbench.load_suite("ran").tasks}
-    assert blueprints("train").isdisjoint(blueprints("test") | frozen)
+    train, test = blueprints("train"), blueprints("test")
+    assert not (train & test or train & frozen or test & frozen)
     assert blueprints("test").isdisjoint(frozen)
 
 

@@ -19,7 +19,7 @@ def small_ip_suite():
 
 def solution(suite, task):
     """The calls and the answer that solve a task."""
-    if task.kind == "ran":
+    if task.kind not in ("rca", "path"):
         episode = suite.start(task.id, task.lang)
         transcript = episode.answer(episode.kind.agents()["reference"](episode.view))
         return [(call.tool, dict(call.arguments)) for call in transcript.calls], transcript.answer
