@@ -102,7 +102,7 @@ def test_the_right_action_without_a_look_resolves_nothing(frozen):
     assert mean_score(frozen.select(lang="en", limit=60), acts_blindly) == 0
 
 
-@pytest.mark.parametrize("lang", ["en", "ar"])
+@pytest.mark.parametrize("lang", ["en", pytest.param("ar", marks=pytest.mark.slow)])
 def test_only_a_detailed_ticket_gives_the_intent_away(frozen, lang):
     samples = list(frozen.samples.values())
     intents, folds = [sample["intent"] for sample in samples], [number % 5 for number in range(len(samples))]
@@ -186,8 +186,8 @@ def test_the_runbook_covers_every_intent_and_does_not_mislead_the_reference_agen
 def test_neither_the_suite_nor_its_tools_text_changes_without_a_new_version(frozen):
     """Stored runs are comparable only while both hold. A change raises the version."""
     text = "".join(output for name in frozen.task_ids[:20] for output in observe(frozen.start(name)))
-    assert (frozen.version, frozen.digest[:12]) == (1, "DIGEST")
-    assert (frozen.simulator_version, hashlib.sha256(text.encode()).hexdigest()[:12]) == (1, "TEXT")
+    assert (frozen.version, frozen.digest[:12]) == (1, "56a1bf7b7f67")
+    assert (frozen.simulator_version, hashlib.sha256(text.encode()).hexdigest()[:12]) == (1, "0d23d63dc748")
 
 
 def test_a_selection_of_twenty_has_every_intent(frozen):
@@ -204,4 +204,4 @@ def test_the_work_order_does_not_give_the_cause_away(frozen):
         assert len(hits) > sum(hits)
         chances.append(fmean(hits))
         firsts.append(hits[0])
-    assert 0.1 < fmean(chances) < 0.25 and fmean(firsts) < 0.3
+    assert 0.1 < fmean(chances) < 0.25 and fmean(firsts) < 0.25

@@ -70,6 +70,9 @@ def _work_order(cluster: Cluster, cell: Cell) -> str:
         for name, live in each.parameters.items()
         if name in each.former
     ]
+    rows.sort(
+        key=lambda row: wobble(cluster.key, row[1])
+    )  # in the catalogue's order the cause is often first
     title = f"Last work order ({_when(cluster, cell.order_hours_ago)})"
     return table(title, ("target", "parameter", "from", "to"), rows)
 
