@@ -1,5 +1,6 @@
 """The tasks of a recorded suite, from and to the shape of `tasks.jsonl`."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from nocbench.ip.answers.paths import read_path
 from nocbench.ip.recorded.shapes import TaskRecord, check, check_version, keys_of
 
 _OWN_KEYS = ("id", "question", "task_type", "standard_answer", "group", "twin_of", "format_version")
+_LONGEST_RECURRING = 60
 
 
 def task_record(task: Task) -> Json:
@@ -52,7 +54,7 @@ def _task(record: Any, file: Path, place: str) -> Task:
         record = {key: value for key, value in record.items() if key != "task"} | record["task"]
     check_version(record, file, place)
     shape = check(TaskRecord, record, file, place)
-    data = shape.model_dump(exclude_none=True)
+    data = _interned(shape.model_dump(exclude_none=True))
     metadata = {key: value for key, value in data.items() if key not in _OWN_KEYS}
     answer = data.get("standard_answer")
     kind = shape.task_type or _kind_of(shape.question, answer)
@@ -65,7 +67,7 @@ def _task(record: Any, file: Path, place: str) -> Task:
     labels = (find_label(fault["root_cause"]) for fault in (answer or {}).get("faults", ()))
     return Task(
         id=normalise_id(shape.id, file=file, place=place),
-        kind=kind,
+        kind=sys.intern(kind),
         ticket=shape.question,
         truth=truth,
         metadata=metadata,
@@ -73,6 +75,15 @@ def _task(record: Any, file: Path, place: str) -> Task:
         category=next((label.category for label in labels if label), ""),
         twin_of=shape.twin_of or "",
     )
+
+
+def _interned(value: Any) -> Any:
+    """Devices, commands and labels recur from task to task, and a large suite should hold each once."""
+    if isinstance(value, dict):
+        return {_interned(key): _interned(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_interned(each) for each in value][:]  # a slice has no spare room
+    return sys.intern(value) if type(value) is str and len(value) <= _LONGEST_RECURRING else value
 
 
 def _kind_of(question: str, answer: Json | None) -> str:
