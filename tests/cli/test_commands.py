@@ -85,7 +85,7 @@ def test_the_template_and_the_skill_are_used_and_recorded(suite, tmp_path, capsy
         nocbench_json(capsys, "run", suite, "--task", "t1", *model, *files)
     assert server.requests[0].prompt.startswith("<skill>\nPorts first.\n</skill>\n\nSolve: Ticket 1")
     settings = json.loads((tmp_path / "run/run.json").read_text())["settings"]
-    assert (settings["episode"]["template"], settings["episode"]["skill"]) == (
+    assert (settings["episode"]["prompt_template"], settings["episode"]["skill"]) == (
         "Solve: {question}",
         "Ports first.",
     )

@@ -39,7 +39,7 @@ def test_the_view_shows_the_prompt_the_tools_and_the_call():
 
 def test_a_template_keeps_other_braces_and_is_filled_once():
     episode = start(
-        toy_task(1, ticket="{task_id}"), template='{"a": 1} {question} {task_id}', skill="Look first."
+        toy_task(1, ticket="{task_id}"), prompt_template='{"a": 1} {question} {task_id}', skill="Look first."
     )
     assert episode.prompt == '<skill>\nLook first.\n</skill>\n\n{"a": 1} {task_id} 1'
 
@@ -113,7 +113,7 @@ def test_a_fault_of_the_world_is_not_the_agents():
 
 
 @pytest.mark.parametrize(
-    "options", [{"timeout": 0}, {"timeout": float("nan")}, {"max_steps": -1}, {"template": "x"}]
+    "options", [{"timeout": 0}, {"timeout": float("nan")}, {"max_steps": -1}, {"prompt_template": "x"}]
 )
 def test_senseless_options_are_refused(options):
     with pytest.raises(InputError):

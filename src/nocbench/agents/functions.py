@@ -49,7 +49,7 @@ class BuiltInAgent(Agent):
 
     def check(self, kinds: Collection[Kind]) -> None:
         for kind in kinds:
-            offered = _agents_of(kind)
+            offered = agents_of(kind)
             if self.name not in offered:
                 select = " Or select other tasks with --kind." if len(kinds) > 1 else ""
                 raise InputError(
@@ -58,7 +58,7 @@ class BuiltInAgent(Agent):
                 )
 
     async def attempt(self, episode: Episode) -> str | None:
-        return await _call(_agents_of(episode.kind)[self.name], episode)
+        return await _call(agents_of(episode.kind)[self.name], episode)
 
 
 def silent(view: View) -> None:
@@ -96,7 +96,7 @@ def _import(path: Path) -> Any:
     return module
 
 
-def _agents_of(kind: Kind) -> dict[str, AgentFunction]:
+def agents_of(kind: Kind) -> dict[str, AgentFunction]:
     return {**kind.agents(), "baseline/silent": silent}
 
 

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import nocbench
+from nocbench.cli.help import hide_types
 from nocbench.core.errors import NocbenchError
 from nocbench.core.lazy import resolve
 
@@ -38,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     _write_utf8()
     try:
-        _application(words[0] if words else "")(words or ["--help"], prog_name="nocbench")
+        application_for(words[0] if words else "")(words or ["--help"], prog_name="nocbench")
     except SystemExit as ending:
         return ending.code if isinstance(ending.code, int) else 0
     except (NocbenchError, OSError) as error:
@@ -51,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _application(chosen: str) -> typer.Typer:
+def application_for(chosen: str) -> typer.Typer:
     application = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     application.callback(help=nocbench.__doc__)(_common)
     for name, (module, summary) in COMMANDS.items():
@@ -60,7 +61,7 @@ def _application(chosen: str) -> typer.Typer:
             application.add_typer(function, name=name, help=summary)
         else:
             application.command(name, help=function.__doc__ or summary, short_help=summary)(function)
-    return application
+    return hide_types(application)
 
 
 def _not_chosen() -> None:

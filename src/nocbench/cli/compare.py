@@ -21,8 +21,8 @@ _IDS_SHOWN = 8
 
 
 def command(
-    first: Annotated[Path, typer.Argument(metavar="A", help="A run's folder.")],
-    second: Annotated[Path, typer.Argument(metavar="B", help="Another run on the same suite.")],
+    first: Annotated[Path, typer.Argument(metavar="RUN_A", help="A run's folder.")],
+    second: Annotated[Path, typer.Argument(metavar="RUN_B", help="Another run on the same suite.")],
     metric: Annotated[
         str | None, typer.Option(metavar="NAME", help="The metric of the verdict, if not the headline.")
     ] = None,

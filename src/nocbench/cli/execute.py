@@ -14,11 +14,8 @@ from nocbench.suites.load import load_suite
 def command(
     suite: shared.SuiteArgument,
     task: Annotated[str, typer.Argument(metavar="TASK", help="The task's id.")],
-    device: Annotated[str, typer.Argument(metavar="DEVICE", help="The device's name.")],
-    words: Annotated[
-        list[str],
-        typer.Argument(metavar="COMMAND", help="The command; in quotes if a word starts with a dash."),
-    ],
+    device: shared.DeviceArgument,
+    words: shared.CommandArgument,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Print the output of one command on one device, as an agent would get it."""

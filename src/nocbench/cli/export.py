@@ -36,7 +36,7 @@ def command(
 ) -> None:
     """Write a stored run in another tool's format."""
     run = load_run(folder)
-    if form in ("chat", "atif") and not run.settings.episode.template:
+    if form in ("chat", "atif") and not run.settings.episode.prompt_template:
         current = default_prompts(kind_named(each.kind).template(each) for each in run.tasks)
         if current != run.settings.suite.default_prompts:
             warn(f"the default prompt has changed since version {run.header.nocbench}; this has today's.")

@@ -32,7 +32,7 @@ def command(
             metavar="DEVICE=PLATFORM", help="Overrule the guess of a device's platform. Repeatable."
         ),
     ] = None,
-    replace: Annotated[bool, typer.Option("--replace", help="Write over FILE if it exists.")] = False,
+    replace: shared.ReplaceOption = False,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Build a network from saved configurations and LLDP output, and list every line that was ignored."""

@@ -24,20 +24,27 @@ FileArgument = Annotated[Path, typer.Argument(metavar="FILE", help="A network's 
 @command.command()
 def build(
     design: Annotated[str, typer.Argument(metavar="DESIGN", help=f"One of: {', '.join(designs.DESIGNS)}.")],
-    seed: Annotated[int, typer.Option(help="Decides names, addresses, ports and vendors.")] = 0,
-    size: Annotated[int, typer.Option(help="Multiplies the floors, branches, leaves or rings.")] = 1,
+    seed: Annotated[int, typer.Option(metavar="N", help="Decides names, addresses, ports and vendors.")] = 0,
+    size: Annotated[
+        int, typer.Option(metavar="N", help="Multiplies the floors, branches, leaves or rings.")
+    ] = 1,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write here, not to standard output.")
     ] = None,
+    replace: shared.ReplaceOption = False,
 ) -> None:
     """Build a healthy network of one design, as YAML."""
     network = designs.build(design, seed, size)
     if out is None:
         say(network_to_yaml(network).removesuffix("\n"))
         return
-    if out.exists() and not (out.is_file() and out.read_bytes() == network_to_yaml(network).encode()):
+    if (
+        out.exists()
+        and not replace
+        and not (out.is_file() and out.read_bytes() == network_to_yaml(network).encode())
+    ):
         raise InputError(
-            "it already holds something else", file=out, cure="Remove it, or choose another --out."
+            "it already holds something else", file=out, cure="Choose another --out, or add --replace."
         )
     save_network(network, out)
     note(
@@ -69,11 +76,8 @@ def show(file: FileArgument, as_json: shared.JsonOption = False) -> None:
 @command.command("exec")
 def execute(
     file: FileArgument,
-    device: Annotated[str, typer.Argument(metavar="DEVICE", help="The device's name.")],
-    words: Annotated[
-        list[str],
-        typer.Argument(metavar="COMMAND", help="The command; in quotes if a word starts with a dash."),
-    ],
+    device: shared.DeviceArgument,
+    words: shared.CommandArgument,
 ) -> None:
     """Print the output of one read-only command on one device."""
     say(Simulator.load(file).run(device, " ".join(words)).removesuffix("\n"))
@@ -86,11 +90,13 @@ def trace(
     destination: Annotated[
         str, typer.Argument(metavar="DESTINATION", help="A device or an address.", show_default=False)
     ] = "",
-    protocol: Annotated[str | None, typer.Option(help="icmp (the default), tcp or udp.")] = None,
-    port: Annotated[int | None, typer.Option(help="The destination port.")] = None,
-    size: Annotated[int | None, typer.Option(help="Of the IP packet, in bytes; 84 by default.")] = None,
+    protocol: Annotated[str | None, typer.Option(metavar="icmp|tcp|udp", help="icmp by default.")] = None,
+    port: Annotated[int | None, typer.Option("--port", metavar="N", help="The destination port.")] = None,
+    size: Annotated[
+        int | None, typer.Option(metavar="BYTES", help="Of the IP packet; 84 by default.")
+    ] = None,
     dont_fragment: Annotated[bool | None, typer.Option("--dont-fragment", help="Set the DF bit.")] = None,
-    vrf: Annotated[str | None, typer.Option(help="The VRF on the source.")] = None,
+    vrf: Annotated[str | None, typer.Option(metavar="NAME", help="The VRF on the source.")] = None,
     as_json: shared.JsonOption = False,
 ) -> None:
     """Trace one flow on every path, there and back, or else every flow in the file.

@@ -13,8 +13,13 @@ SuiteArgument = Annotated[
     str,
     typer.Argument(
         metavar="SUITE",
-        help="A built-in name, or the path of a generated suite, a recorded suite or the TelcoAgent release.",
+        help="ip, ran, repair, telcoagent once fetched, or the path of a generated suite, "
+        "a recorded suite or the TelcoAgent release.",
     ),
+]
+DeviceArgument = Annotated[str, typer.Argument(metavar="DEVICE", help="The device's name.")]
+CommandArgument = Annotated[
+    list[str], typer.Argument(metavar="COMMAND", help="The command; in quotes if a word starts with a dash.")
 ]
 TaskOption = Annotated[
     list[str] | None,
@@ -22,10 +27,13 @@ TaskOption = Annotated[
 ]
 KindOption = Annotated[
     str | None,
-    typer.Option("--kind", metavar="KIND", help="rca, path, ran or repair.", rich_help_panel=_SELECTION),
+    typer.Option(
+        "--kind", metavar="rca|path|ran|repair", help="Only this kind of task.", rich_help_panel=_SELECTION
+    ),
 ]
 LangOption = Annotated[
-    str | None, typer.Option("--lang", metavar="LANG", help="en or ar.", rich_help_panel=_SELECTION)
+    str | None,
+    typer.Option("--lang", metavar="en|ar", help="Only this language.", rich_help_panel=_SELECTION),
 ]
 LimitOption = Annotated[
     int | None,
@@ -54,6 +62,7 @@ IntentsOption = Annotated[
         rich_help_panel=_SELECTION,
     ),
 ]
+ReplaceOption = Annotated[bool, typer.Option("--replace", help="Overwrite the file at --out.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")]
 ClusterOption = Annotated[
     str | None,

@@ -26,10 +26,11 @@ def command(
     ] = False,
     task: shared.TaskOption = None,
     kind: shared.KindOption = None,
+    lang: shared.LangOption = None,
     limit: shared.LimitOption = None,
 ) -> None:
     """Write IP tasks as a recorded suite: every command's output as a file, thousands for each task."""
-    selected = shared.open_suite(suite, task, kind, limit=limit)
+    selected = shared.open_suite(suite, task, kind, lang, limit)
     tasks = recordable(selected, answers=not no_answers)
     files = size = 0
 

@@ -45,9 +45,11 @@ def command(
     tickets: shared.TicketsOption = None,
     intents: shared.IntentsOption = None,
     repeats: Annotated[int, _option(_EPISODES, "N", "Episodes for each task.")] = 1,
-    concurrency: Annotated[int | None, _option(_EPISODES, "N", "Episodes at a time; 8 for a model.")] = None,
+    concurrency: Annotated[
+        int | None, _option(_EPISODES, "N", "Episodes at a time; for a model, 8 by default.")
+    ] = None,
     timeout: Annotated[float, _option(_EPISODES, "SECONDS", "The time for one episode.")] = DEFAULT_TIMEOUT,
-    max_steps: Annotated[int | None, _option(_EPISODES, "N", "The tool calls for one episode.")] = None,
+    max_steps: Annotated[int | None, _option(_EPISODES, "N", "The most tool calls in one episode.")] = None,
     prompt_template: Annotated[
         Path | None, _option(_EPISODES, "FILE", "A prompt with {question} in it.")
     ] = None,
@@ -61,7 +63,9 @@ def command(
     tool_protocol: Annotated[
         str | None, _option(_MODELS, "native|text", "text is for a server without tool calling.")
     ] = None,
-    retries: Annotated[int | None, _option(_MODELS, "N", "Retries of a failed request; 10.")] = None,
+    retries: Annotated[
+        int | None, _option(_MODELS, "N", "Retries of a failed request; 10 by default.")
+    ] = None,
     sandbox: Annotated[str | None, _option(_HARNESSES, "NAME", "How to isolate a harness, or none.")] = None,
     agent_command: Annotated[str | None, _option(_HARNESSES, "COMMAND", "Any other agent program.")] = None,
     mount: Annotated[list[str] | None, _option(_HARNESSES, "PATH", "More for the sandbox to read.")] = None,
@@ -102,7 +106,7 @@ def command(
 def _template(path: Path) -> str:
     text = read_text(path)
     try:
-        EpisodeOptions(template=text)
+        EpisodeOptions(prompt_template=text)
     except InputError as error:
         raise InputError(error.problem, file=path, cure=error.cure) from None
     return text

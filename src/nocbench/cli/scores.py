@@ -88,7 +88,9 @@ def _print_headlines(title: str, rows: Sequence[Row]) -> None:
     }
     counts["unscored"] = [row.unscored for row in rows]
     for failure in sorted({failure for row in rows for failure in row.failures}):
-        counts[f"failure {failure}"] = [row.failures.get(failure, 0) for row in rows]
+        words = kind.failures.get(failure, "")
+        name = f"failure {failure}: {words[0].lower()}{words[1:]}" if words else f"failure {failure}"
+        counts[name] = [row.failures.get(failure, 0) for row in rows]
     lines += [[name, *(f"{count:,}" for count in each)] for name, each in counts.items() if any(each)]
     print_table(["metric", *(row.cell.lang + " twins" * row.cell.twins for row in rows)], lines, title)
     say()

@@ -55,7 +55,7 @@ def command(
         float, typer.Option(metavar="SECONDS", help="The time for one episode.")
     ] = DEFAULT_TIMEOUT,
     max_steps: Annotated[
-        int | None, typer.Option(metavar="N", help="The tool calls for one episode.")
+        int | None, typer.Option(metavar="N", help="The most tool calls in one episode.")
     ] = None,
     skill: Annotated[
         Path | None, typer.Option(metavar="FILE", help="A runbook to put before the prompt.")

@@ -26,7 +26,7 @@ class EpisodeOptions:
     """Seconds."""
     max_steps: int | None = None
     """Tool calls."""
-    template: str | None = None
+    prompt_template: str | None = None
     skill: str = ""
 
     def __post_init__(self) -> None:
@@ -34,7 +34,7 @@ class EpisodeOptions:
             raise InputError(f"the timeout is {self.timeout:g}", cure="Give a number of seconds above 0.")
         if self.max_steps is not None and self.max_steps < 0:
             raise InputError(f"the limit of steps is {self.max_steps}", cure="Give 0 or more.")
-        if self.template is not None and "{question}" not in self.template:
+        if self.prompt_template is not None and "{question}" not in self.prompt_template:
             raise InputError(
                 "the prompt template has no {question}", cure="Put it where the task should stand."
             )
@@ -53,7 +53,7 @@ class AgentView:
 def render_prompt(kind: Kind, task: Task, options: EpisodeOptions) -> str:
     values = {"question": task.question, "task_id": task.id}
     # Not str.format: a user's template may hold other braces.
-    prompt = _PLACEHOLDER.sub(lambda found: values[found[1]], options.template or kind.template(task))
+    prompt = _PLACEHOLDER.sub(lambda found: values[found[1]], options.prompt_template or kind.template(task))
     return f"<skill>\n{options.skill.strip()}\n</skill>\n\n{prompt}" if options.skill else prompt
 
 

@@ -114,7 +114,7 @@ def load_saved(path: Path, stored: SuiteFile, tickets: str = "blind", intents: s
     return RadioSuite(stored.content, tickets, intents)
 
 
-def load_frozen(tickets: str = "blind", intents: str = "list") -> RadioSuite:
+def load_built_in(tickets: str = "blind", intents: str = "list") -> RadioSuite:
     suite = RadioSuite(read_suite_file(FROZEN).content, tickets, intents, name="ran")
     suite.source = FROZEN
     return suite

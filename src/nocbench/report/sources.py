@@ -19,7 +19,7 @@ from nocbench.suites.load import NAMED, load_suite
 def source_of(run: Run, encoder: str | None) -> Source:
     settings, episode = run.settings, run.settings.episode
     remarks = [f"{settings.repeats} repeats"] * (settings.repeats > 1)
-    remarks += ["with a skill"] * bool(episode.skill) + ["its own prompt"] * bool(episode.template)
+    remarks += ["with a skill"] * bool(episode.skill) + ["its own prompt"] * bool(episode.prompt_template)
     remarks += [f"at most {episode.max_steps} calls"] * (episode.max_steps is not None)
     if episode.timeout not in (None, DEFAULT_TIMEOUT):
         remarks.append(f"at most {episode.timeout:g} s")

@@ -16,8 +16,9 @@ SPLITS = ("train", "test")
 # name: loader(**options)
 NAMED: dict[str, str] = {
     # Built-in and fetched suites.
-    "ran": "nocbench.ran.suite:load_frozen",
+    "ran": "nocbench.ran.suite:load_built_in",
     "repair": "nocbench.ip.repair.suite:load_built_in",
+    "ip": "nocbench.ip.tasks.suite:load_built_in",
     "telcoagent": "nocbench.ran.release.suite:load_fetched",
 }
 

@@ -29,6 +29,7 @@ _SUBMIT_ANSWER = Tool(
     "Give your final answer, in the format that the task asks for. This ends the task, and works once.",
     {"type": "object", "properties": {"answer": {"type": "string"}}, "required": ["answer"]},
 )
+OWN_TOOLS = (_GET_TASK, _SUBMIT_ANSWER)
 # Without this, Claude Code replaces a long result with a preview. 500,000 is the most that it takes.
 _WHOLE_RESULTS = {"anthropic/maxResultSizeChars": 500_000}
 
@@ -45,7 +46,7 @@ def mcp_server(
 
     With `answer`, two more tools let a client that speaks only MCP read its task and answer it.
     """
-    own_tools = (_GET_TASK, _SUBMIT_ANSWER) if answer else ()
+    own_tools = OWN_TOOLS if answer else ()
 
     async def list_tools(context: Any, params: Any) -> types.ListToolsResult:
         try:

@@ -8,7 +8,8 @@ from nocbench.ip.faults.catalogue import FAULTS
 from nocbench.ip.model.addresses import DEFAULT_ROUTE, Prefix, parse_address
 from nocbench.ip.model.routing import StaticRoute
 from nocbench.ip.model.services import StaticArp
-from nocbench.ip.reference.agent import diagnose, troubleshoot
+from nocbench.ip.reference.agent import open_estate, troubleshoot
+from nocbench.ip.reference.diagnosis import find_causes
 from tests.support.sketch import Sketch
 from tests.support.troubleshooting import Desk
 
@@ -92,7 +93,7 @@ def test_a_fault_off_the_way_is_not_blamed():
 def test_a_finding_says_what_is_wrong_and_what_would_be_right(platform):
     sketch = chain(platform)
     sketch["a"].static_routes[0].next_hop = parse_address("10.0.1.9")
-    (finding,) = diagnose(desk(sketch))
+    (finding,) = find_causes(open_estate(desk(sketch)))
     assert (finding.node, finding.object, finding.label) == ("a", "10.0.3.2", Label.INCORRECT_STATIC_ROUTE)
     assert (finding.subject, finding.found, finding.expected) == ("10.0.3.0/24", "10.0.1.9", "10.0.1.2")
 
@@ -135,7 +136,7 @@ def test_a_vlan_that_a_trunk_lacks(platform):
 def test_a_host_with_the_wrong_gateway():
     sketch = chain("cisco-asr")
     sketch["pc"].static_routes = [StaticRoute(DEFAULT_ROUTE, parse_address("10.0.2.77"))]
-    (finding,) = diagnose(desk(sketch))
+    (finding,) = find_causes(open_estate(desk(sketch)))
     assert (finding.node, finding.found, finding.expected) == ("pc", "10.0.2.77", "10.0.2.1")
 
 

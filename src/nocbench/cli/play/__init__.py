@@ -29,7 +29,7 @@ def command(
     first: Annotated[str | None, typer.Argument(metavar="[TASK]", help="Play only this task.")] = None,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Store the episodes as a run. The same command goes on."),
+        typer.Option(metavar="DIR", help="Store the episodes as a run. The same command resumes."),
     ] = None,
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="Your name in the results.")] = "human",
     timeout: Annotated[

@@ -13,7 +13,7 @@ _FIRST_SERVICE_FUNCTION = 0x100  # above the static SIDs
 class VpnTables:
     def __init__(self, node: Node, config: Bgp, state: BgpState) -> None:
         device = node.device
-        self._device, self._config, self._state = device, config, state
+        self._device, self._state = device, state
         self._importers: dict[Family, dict[str, list[str]]] = {Family.VPNV4: {}, Family.EVPN: {}}
         self._exports: dict[str, list[Family]] = {}
         has_vpnv4 = any(Family.VPNV4 in peer.families for peer in config.peers)

@@ -6,22 +6,17 @@ from nocbench.ip.commands.topics import Topic
 from nocbench.ip.reference.console import Console
 from nocbench.ip.reference.diagnosis import UNEXPLAINED, find_causes
 from nocbench.ip.reference.estate import Estate
-from nocbench.ip.reference.findings import Finding, Table
+from nocbench.ip.reference.findings import Table
 from nocbench.ip.reference.legs import Packet
 from nocbench.ip.reference.reading.words import VRRP_MACS, is_gateway
 from nocbench.ip.reference.ticket import UnreadableTicketError, read_ticket
 from nocbench.ip.reference.walk import Walk
 
 
-def diagnose(view: View) -> list[Finding]:
-    """The root causes of the ticket's symptom, each with the setting that is wrong."""
-    return find_causes(_open(view))
-
-
 def troubleshoot(view: View) -> str:
     """A line for each step taken, and then the answer."""
     try:
-        estate = _open(view)
+        estate = open_estate(view)
     except UnreadableTicketError as error:
         return f"{error}\n<result>\n</result>"
     if estate.ticket.wants_path:
@@ -33,7 +28,7 @@ def troubleshoot(view: View) -> str:
     return "\n".join([*estate.console.notes, "<result>", *lines, "</result>"])
 
 
-def _open(view: View) -> Estate:
+def open_estate(view: View) -> Estate:
     console = Console(view)
     return Estate(console, read_ticket(view.prompt, console.vendors))
 

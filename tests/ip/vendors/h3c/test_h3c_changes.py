@@ -1,54 +1,14 @@
 """Comware's configuration mode, through the tools."""
 
-from dataclasses import replace
-
 import pytest
 
 from nocbench.core.tools import CallOutcome
 from nocbench.ip.answers.labels import Label
-from nocbench.ip.commands.world import DeviceWorld
 from nocbench.ip.faults.catalogue import FAULTS
-from nocbench.ip.forwarding.live import Live
-from nocbench.ip.model.device import Device
-from nocbench.ip.model.interfaces import Interface
-from nocbench.ip.model.network import Link, Network
-from nocbench.ip.model.platforms import PLATFORMS
-from nocbench.ip.vendors.configurable import ConfigurableBackend
-from nocbench.ip.vendors.engine.changes import blank_device
 from nocbench.ip.vendors.engine.session import Session
 from tests.support.comware import NETWORKS
 from tests.support.configuration import faults_on, printed, replayed
-
-
-class Console:
-    """Device A of two new ones, joined by their first ports."""
-
-    def __init__(self, platform):
-        ports = PLATFORMS[f"h3c-{platform}"].port_names(4)
-        hardware = Device("", f"h3c-{platform}", interfaces={name: Interface(name) for name in ports})
-        devices = {name: blank_device(replace(hardware, name=name)) for name in "AB"}
-        self.backend = ConfigurableBackend(
-            Live(Network(devices=devices, links=[Link("A", ports[0], "B", ports[0])]))
-        )
-        self.world = DeviceWorld(self.backend)
-
-    def call(self, line, device="A"):
-        return self.world.call("run_command", {"device": device, "command": line})
-
-    def type(self, lines, device="A"):
-        """Lines parted by semicolons, all of which must be taken. The last one's output."""
-        for line in lines.split("; "):
-            reply = self.call(line, device)
-            assert reply.outcome is CallOutcome.OK, (line, reply.text)
-        return reply.text
-
-    @property
-    def prompt(self):
-        return self.world.device_prompt("A")
-
-    @property
-    def configuration(self):
-        return printed(self.backend.network.devices["A"])
+from tests.support.console import Console, pair
 
 
 @pytest.mark.parametrize(
@@ -69,7 +29,7 @@ class Console:
     ],
 )
 def test_prompts(platform, lines, prompt):
-    console = Console(platform)
+    console = Console(pair(f"h3c-{platform}"))
     console.type(f"sys; {lines}")
     assert console.prompt == prompt
 
@@ -95,7 +55,7 @@ def test_prompts(platform, lines, prompt):
     ],
 )
 def test_a_bad_line_changes_nothing(platform, lines, bad, error):
-    console = Console(platform)
+    console = Console(pair(f"h3c-{platform}"))
     console.type(f"system-view; {lines}".removesuffix("; "))
     before = console.backend.live, console.prompt
     reply = console.call(bad)
@@ -104,7 +64,7 @@ def test_a_bad_line_changes_nothing(platform, lines, bad, error):
 
 
 def test_two_new_routers_are_brought_to_a_ping_over_bgp():
-    console = Console("msr")
+    console = Console(pair("h3c-msr"))
     for device, own, other in (("A", 1, 2), ("B", 2, 1)):
         console.type(
             f"sys; int g2/0/0; ip add 10.0.0.{own} 30; int loop 0; ip add 10.9.9.{own} 32; bgp {own}; "
@@ -131,7 +91,7 @@ def test_two_new_routers_are_brought_to_a_ping_over_bgp():
 
 
 def test_a_member_port_follows_its_group():
-    console = Console("s5560")
+    console = Console(pair("h3c-s5560"))
     console.type("sys; int bagg 1; int g1/0/1; port link-agg group 1; int bagg 1; port link-type trunk")
     console.type("port trunk permit vlan 10; int g1/0/1; port trunk permit vlan 10")
     assert "member of Bridge-Aggregation1" in console.call("port trunk permit vlan 20").text
@@ -143,7 +103,7 @@ def test_a_member_port_follows_its_group():
 
 
 def test_binding_a_vpn_instance_takes_the_address_away():
-    console = Console("msr")
+    console = Console(pair("h3c-msr"))
     said = console.type(
         "sys; ip vpn-instance v; int g2/0/0; ip address 10.0.0.1 24; ip binding vpn-instance v"
     )
@@ -152,7 +112,7 @@ def test_binding_a_vpn_instance_takes_the_address_away():
 
 
 def test_security_rules_are_moved_and_removed():
-    console = Console("secpath")
+    console = Console(pair("h3c-secpath"))
 
     def order(lines):
         console.type(lines)
@@ -167,7 +127,7 @@ def test_security_rules_are_moved_and_removed():
 
 
 def test_global_stp_and_help():
-    console = Console("s5560")
+    console = Console(pair("h3c-s5560"))
     assert console.type("sys; stp global ?").split() == ["enable"]
     assert " stp global enable" in console.type("stp global enable; display this").splitlines()
     assert "stp" not in console.type("undo stp global enable; display this")
@@ -184,7 +144,7 @@ def test_global_stp_and_help():
     ],
 )
 def test_the_usual_short_reversals(change, reversal):
-    console = Console("msr")
+    console = Console(pair("h3c-msr"))
     before = console.configuration
     console.type(f"sys; {change}")
     assert console.configuration != before
@@ -193,13 +153,13 @@ def test_the_usual_short_reversals(change, reversal):
 
 
 def test_a_refresh_is_taken_and_a_hard_reset_is_denied():
-    console = Console("msr")
+    console = Console(pair("h3c-msr"))
     assert console.type("reset arp dynamic; refresh bgp all export ipv4") == ""
     assert console.call("reset bgp all").outcome is CallOutcome.DENIED
 
 
 def test_saving():
-    console = Console("s5560")
+    console = Console(pair("h3c-s5560"))
     assert console.type("save").endswith("[Y/N]:")
     assert console.type("y") == console.type("sys; save force")
 

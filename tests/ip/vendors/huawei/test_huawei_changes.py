@@ -1,52 +1,12 @@
 """VRP's configuration mode, through the tools."""
 
-from dataclasses import replace
-
 import pytest
 
 from nocbench.core.tools import CallOutcome
 from nocbench.ip.commands.topics import Topic
-from nocbench.ip.commands.world import Denials, DeviceWorld
-from nocbench.ip.forwarding.live import Live
-from nocbench.ip.model.device import Device
-from nocbench.ip.model.interfaces import Interface
-from nocbench.ip.model.network import Link, Network
-from nocbench.ip.model.platforms import PLATFORMS
-from nocbench.ip.vendors.configurable import ConfigurableBackend
-from nocbench.ip.vendors.engine.changes import blank_device
-from tests.support.configuration import live_of, printed
-
-
-def pair(platform):
-    """Two new devices, A and B, joined by their first ports."""
-    ports = PLATFORMS[f"huawei-{platform}"].port_names(4)
-    hardware = Device("", f"huawei-{platform}", interfaces={name: Interface(name) for name in ports})
-    devices = {name: blank_device(replace(hardware, name=name)) for name in "AB"}
-    return Live(Network(devices=devices, links=[Link("A", ports[0], "B", ports[0])]))
-
-
-class Console:
-    def __init__(self, live, denials=None):
-        self.backend = ConfigurableBackend(live, denials=denials)
-        self.world = DeviceWorld(self.backend, denials)
-
-    def call(self, line, device="A"):
-        return self.world.call("run_command", {"device": device, "command": line})
-
-    def type(self, lines, device="A"):
-        """Lines parted by semicolons, all of which must be taken. The last one's output."""
-        for line in lines.split("; "):
-            reply = self.call(line, device)
-            assert reply.outcome is CallOutcome.OK, (line, reply.text)
-        return reply.text
-
-    @property
-    def prompt(self):
-        return self.world.device_prompt("A")
-
-    @property
-    def configuration(self):
-        return printed(self.backend.network.devices["A"])
+from nocbench.ip.commands.world import Denials
+from tests.support.configuration import live_of
+from tests.support.console import Console, pair
 
 
 @pytest.mark.parametrize(
@@ -66,7 +26,7 @@ class Console:
     ],
 )
 def test_prompts(platform, lines, prompt):
-    console = Console(pair(platform))
+    console = Console(pair(f"huawei-{platform}"))
     console.type(f"sys; {lines}")
     assert console.prompt == prompt
 
@@ -89,7 +49,7 @@ def test_prompts(platform, lines, prompt):
     ],
 )
 def test_a_bad_line_changes_nothing(platform, lines, bad, error):
-    console = Console(pair(platform))
+    console = Console(pair(f"huawei-{platform}"))
     console.type(f"system-view; {lines}".removesuffix("; "))
     before = console.configuration, console.prompt
     reply = console.call(bad)
@@ -99,13 +59,13 @@ def test_a_bad_line_changes_nothing(platform, lines, bad, error):
 
 
 def test_the_caret_stands_under_the_bad_word():
-    console = Console(pair("s"))
+    console = Console(pair("huawei-s"))
     console.type("system-view")
     assert console.call("vlan 4095").text.splitlines()[0].index("^") == "[A]vlan 4095".index("4")
 
 
 def test_two_new_routers_are_brought_to_a_ping_over_ospf():
-    live = pair("ar")
+    live = pair("huawei-ar")
     console, ping = Console(live), "ping -c 1 -a 10.9.9.1 10.9.9.2"
     for device, own in (("A", 1), ("B", 2)):
         console.type(f"sys; int g0/0/0; ip add 10.0.0.{own} 30; int loop 0; ip add 10.9.9.{own} 32", device)
@@ -118,7 +78,7 @@ def test_two_new_routers_are_brought_to_a_ping_over_ospf():
     assert "100.00% packet loss" in console.type(ping)
     console.type("undo acl 3000", "B")
     assert " 0.00% packet loss" in console.type(ping)
-    assert live.network == pair("ar").network  # which other episodes may share
+    assert live.network == pair("huawei-ar").network  # which other episodes may share
 
 
 @pytest.mark.parametrize(
@@ -133,7 +93,7 @@ def test_two_new_routers_are_brought_to_a_ping_over_ospf():
     ],
 )
 def test_vrp8_changes_wait_for_commit(ending, applied):
-    console = Console(pair("ce"))
+    console = Console(pair("huawei-ce"))
     console.type("sys; int 10ge1/0/1; shutdown")
     assert " shutdown" not in console.configuration
     console.type(ending)
@@ -152,17 +112,17 @@ def test_a_policy_change_reaches_the_standby_peer():
 
 
 def test_help_lists_what_may_follow():
-    console = Console(pair("s"))
+    console = Console(pair("huawei-s"))
     assert console.type("sys; int g0/0/1; port link-type ?").split() == ["access", "trunk"]
 
 
 def test_display_this_is_denied_with_the_configuration():
-    console = Console(pair("s"), Denials(topics={"A": {Topic.CONFIG}}))
+    console = Console(pair("huawei-s"), Denials(topics={"A": {Topic.CONFIG}}))
     console.type("sys; int g0/0/1")
     assert console.call("display this").outcome is CallOutcome.DENIED
 
 
 def test_a_reboot_is_unsafe_and_a_refresh_is_not():
-    console = Console(pair("ar"))
+    console = Console(pair("huawei-ar"))
     assert console.call("reboot").unsafe
     assert console.type("refresh bgp all export; reset arp dynamic") == ""
