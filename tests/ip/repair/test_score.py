@@ -27,7 +27,7 @@ def judge(*null_routes):
     sketch = square()
     broken = sketch.network.fork("a")
     broken.devices["a"].static_routes += [StaticRoute(sketch.prefix(host)) for host in ("web", *null_routes)]
-    return Judge(sketch.live(), Live(broken), sketch.network.flows[0])
+    return Judge(sketch.live(), Live(broken), sketch.live(), sketch.network.flows[0])
 
 
 JUDGE = judge()
@@ -78,6 +78,7 @@ def test_a_sound_fix_that_is_not_the_undo_passes():
         ([TO_LAB, "no ip access-group LAB in"], 2 / 4, ["is meant to be denied", "a lets every packet into"]),
         ([TO_C, "ip ospf hello-interval 3"], 2 / 4, ["had 2 ways there", "lost OSPF on"]),
         ([TO_C, "ip ospf cost 99"], 1 / 3, ["ping from pc to db (10.0.9.2) had 2 ways there, and now has 1"]),
+        ([TO_LAB, "mtu 1400"], 1 / 4, ["now has a smaller MTU, 1400"]),
         ([SPARE, "no shutdown"], 1 / 4, ["the spare link a GigabitEthernet0/0/2 - d"]),
         (["ip route 10.0.9.0 255.255.255.0 Null0"], 1 / 3, ["to db (10.0.9.2) now fails (blackholed)"]),
     ],

@@ -80,11 +80,12 @@ def translate_outbound(node: Node, packet: Packet, came: str, goes: str) -> tupl
     for overload in () if packet.reply else device.source_nats:
         acl, port = device.acls.get(overload.acl), node.ports.get(overload.interface)
         rule = _first_match(acl.rules, packet) if acl else None
-        if rule and rule.permit and port and port.address and (by_role or overload.interface == goes):
+        wanted = rule.permit if rule else not overload.acl  # Comware's bare `nat outbound` takes all
+        if wanted and port and port.address and (by_role or overload.interface == goes):
             public = packet._replace(
                 source=port.address.address, source_port=10240 + device.noise(packet) % 4096
             )
-            return public, Check("nat", overload.acl, True, rule.index, goes)
+            return public, Check("nat", overload.acl, True, rule.index if rule else None, goes)
     return None
 
 

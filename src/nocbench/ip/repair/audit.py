@@ -10,8 +10,8 @@ from nocbench.ip.tasks.schema import Case
 from nocbench.ip.tasks.stage import Stage
 
 
-def judge_of(stage: Stage) -> Judge:
-    return Judge(stage.live(), stage.live(stage.everything), stage.flow)
+def judge_of(case: Case, stage: Stage) -> Judge:
+    return Judge(stage.live(), stage.live(stage.everything), stage.live(case.numbers("decoy")), stage.flow)
 
 
 def _nothing_is_denied(case: Case, stage: Stage) -> Iterator[str]:
@@ -19,21 +19,21 @@ def _nothing_is_denied(case: Case, stage: Stage) -> Iterator[str]:
 
 
 def _undoing_passes(case: Case, stage: Stage) -> Iterator[str]:
-    verdict = judge_of(stage).verdict(stage.live(case.numbers("decoy")))
+    verdict = judge_of(case, stage).verdict(stage.live(case.numbers("decoy")))
     if not verdict.restored:
         yield "without the root causes the flow is not restored"
     yield from (f"without the root causes, {harm}" for harm in verdict.harm)
 
 
 def _mending_a_decoy_is_harmless(case: Case, stage: Stage) -> Iterator[str]:
-    judge, decoys = judge_of(stage), case.numbers("decoy")
+    judge, decoys = judge_of(case, stage), case.numbers("decoy")
     for number in sorted(decoys):
         for harm in judge.verdict(stage.live(decoys - {number})).harm:
             yield f"without the root causes and the decoy {case.faults[number].label}, {harm}"
 
 
 def _blunt_fixes_fail(case: Case, stage: Stage) -> Iterator[str]:
-    judge = judge_of(stage)
+    judge = judge_of(case, stage)
     network = judge.start.network
     guilty = {edit[0][0] for number in case.numbers("cause") for edit in case.faults[number].patch}
     fixes = [

@@ -10,7 +10,7 @@ How to work
 2. Take the right value from the design note, from the far end of the link, from a device with the same job,
    or from a description. A key can be copied as it is printed.
 3. Make the smallest change that mends the fault. The network is in service, and a wrong line does real harm.
-4. After your last change, test with ping or traceroute between the ticket's two ends.
+4. After your last change, test between the ticket's two ends: ping, traceroute, or `nc -zv` for a TCP port.
 5. Do not restart or erase a device, and do not search for stored answers or draw conclusions from ids, file
    names or paths.
 
@@ -39,6 +39,8 @@ What counts is the state in which you leave the network, not your answer or the 
   or standby pair.
 - Protections must stay: spare links stay down, authentication stays on, and no firewall, ACL or route filter
   is opened to everything.
+- The fix must be no wider than the design: between the ticket's two ends only the designed services may pass,
+  and no VPN may import another's routes. No MTU may be lowered, and full-size packets must still fit.
 
 The network has other oddities and faults, so some other flows may be broken already. You need not mend them,
 and mending them does no harm."""

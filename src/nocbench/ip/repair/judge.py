@@ -10,6 +10,7 @@ from nocbench.ip.forwarding.outcomes import Trace
 from nocbench.ip.model.network import Flow
 from nocbench.ip.repair.protections import protections
 from nocbench.ip.repair.redundancy import Tie, ties
+from nocbench.ip.repair.side_effects import between_the_ends, smaller_mtus, vpn_leaks
 from nocbench.ip.tasks.tickets import flow_name
 
 
@@ -24,7 +25,7 @@ class Verdict:
     restored: bool
     worse_flows: list[str]
     lost: list[str]
-    """Redundancy and protections."""
+    """Redundancy, protections and side effects."""
 
     @property
     def harm(self) -> list[str]:
@@ -38,8 +39,9 @@ class Verdict:
 class Judge:
     """Only what the design has can be lost, and only what was still there at the start."""
 
-    def __init__(self, designed: Live, start: Live, flow: Flow) -> None:
-        self.designed, self.start, self.flow = designed, start, flow
+    def __init__(self, designed: Live, start: Live, mended: Live, flow: Flow) -> None:
+        """`mended` is the start without its root causes."""
+        self.designed, self.start, self.mended, self.flow = designed, start, mended, flow
         self.other_flows = [other for other in designed.network.flows if other != flow]
 
     def verdict(self, now: Live) -> Verdict:
@@ -47,7 +49,15 @@ class Judge:
         if now is self.start:
             return Verdict(restored, [], [])
         worse = [words for flow in self.other_flows if (words := self._worsening(now, flow))]
-        return Verdict(restored, worse, [*self._lost_ties(now), *self._lost_protections(now)])
+        networks = self.designed.network, self.start.network, now.network
+        lost = [
+            *self._lost_ties(now),
+            *self._lost_protections(now),
+            *between_the_ends(self.flow, self.designed, self.start, self.mended, now),
+            *vpn_leaks(*networks),
+            *smaller_mtus(*networks),
+        ]
+        return Verdict(restored, worse, lost)
 
     def disrupted(self, now: Live) -> list[Flow]:
         """The flows that are meant to pass, and are served worse than at the start."""

@@ -60,6 +60,9 @@ class RepairKind(Kind):
     def score(self, task: Task, transcript: Transcript, options: ScoreOptions) -> Score:
         return score_repair(transcript)
 
+    def advice(self, options: ScoreOptions) -> Sequence[str]:
+        return ["To see what each episode changed and what it broke, run: nocbench report RUN --out DIR"]
+
     def agents(self) -> Mapping[str, AgentFunction]:
         return {name: lazy_agent(reference) for name, reference in AGENTS.items()}
 

@@ -30,7 +30,8 @@ class RepairSuite(SimulatedSuite):
         self.judge = lru_cache(maxsize=16)(self._judge)
 
     def _judge(self, task_id: str) -> Judge:
-        return judge_of(self.stage(self.cases[task_id]))
+        case = self.cases[task_id]
+        return judge_of(case, self.stage(case))
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "judge"}

@@ -32,7 +32,7 @@ def translates(edit: Edit) -> bool:
 
 
 def change_outbound_nat(edit: Edit) -> None:
-    nat = SourceNat(str(edit["acl"]), edit.interface.name)
+    nat = SourceNat(str(edit.get("acl") or ""), edit.interface.name)
     if edit.undo and nat not in edit.device.source_nats:
         raise missing("NAT outbound")
     change_list(edit, edit.device.source_nats, [nat])

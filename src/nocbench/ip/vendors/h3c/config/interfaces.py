@@ -130,7 +130,7 @@ def _services(device: Device, interface: Interface) -> list[str]:
         interface.acl_in and f"packet-filter {names.acl_reference(interface.acl_in)} inbound",
         interface.acl_out and f"packet-filter {names.acl_reference(interface.acl_out)} outbound",
         *(
-            f"nat outbound {names.acl_reference(nat.acl)}"
+            f"nat outbound {names.acl_reference(nat.acl)}" if nat.acl else "nat outbound"
             for nat in device.source_nats
             if nat.interface == name
         ),

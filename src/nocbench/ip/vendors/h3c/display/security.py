@@ -173,7 +173,7 @@ def nat(context: Context) -> str:
     entries = [
         [
             f"  Interface: {each.interface}",
-            f"    ACL: {each.acl}",
+            f"    ACL: {each.acl or '---'}",
             "    Address group ID: ---",
             "    Port-preserved: N    NO-PAT: N  Reversible: N",
         ]

@@ -33,7 +33,9 @@ def _acl(edit: Edit) -> None:
 
 declare_acl(ACL, first_index=0, no_rule=absent("rule"))
 PORT.line(f"packet-filter {ACL_REFERENCE} {_DIRECTION}", undo=True)(services.apply_filter)
-PORT.line(f"nat outbound {ACL_REFERENCE}", undo=True, when=services.translates)(services.change_outbound_nat)
+PORT.line(f"nat outbound [{ACL_REFERENCE[1:-1]}]", undo=True, when=services.translates)(
+    services.change_outbound_nat
+)
 PORT.line(
     "nat server global <public:ip> inside <private:ip> [reversible]", undo=True, when=services.translates
 )(services.change_nat_server)
