@@ -36,6 +36,9 @@ COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit status: 0 done, 1 episodes or an audit failed, 2 bad input."""
+    if arguments is None:
+        _leave_ascii_locale()
+        _read_utf8()
     words = list(sys.argv[1:] if arguments is None else arguments)
     _write_utf8()
     try:
@@ -86,6 +89,18 @@ def _explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     return str(error)
+
+
+def _leave_ascii_locale() -> None:
+    """Start again in UTF-8 mode: in ASCII, Python garbles the Arabic of arguments and of files' names."""
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def _read_utf8() -> None:
+    """What is piped in is a file's text. A terminal keeps its own encoding."""
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
 
 
 def _write_utf8() -> None:

@@ -102,7 +102,7 @@ class Answer:
         return f"<intent>{self.intent}</intent>\n<summary>{self.summary}</summary>"
 
 
-_TAG = re.compile(r"<\s*(/?)\s*(intent|summary)\s*>", re.IGNORECASE)
+_TAG = re.compile(r"<\s*(?:(/)\s*)?(intent|summary)\s*>", re.IGNORECASE)
 
 
 def parse_answer(message: str) -> Answer:

@@ -7,7 +7,7 @@ from typing import Any
 
 from nocbench.core.errors import InputError
 from nocbench.core.limits import MAX_NESTING
-from nocbench.core.reading.text import read_text
+from nocbench.core.reading.text import cure_for_pasted, read_text
 
 
 def read_json(path: Path | str) -> Any:
@@ -29,6 +29,7 @@ def parse_json(text: str, *, file: Path | str = "", line: int | None = None) -> 
         place = f"line {line or error.lineno}, column {error.colno}"
         problem = f"not valid JSON: {error.msg}" if text.strip() else "it is empty, where JSON is expected"
         cure = "Put one whole JSON value on each line." if line else "Mend the JSON there."
+        cure = _json_cure(error, one_line=bool(line)) or cure
         raise InputError(problem, file=file, place=place, cure=cure) from None
     except ValueError as error:
         raise InputError(str(error).split(";")[0], file=file, place=place, cure="Mend the JSON.") from None
@@ -42,6 +43,17 @@ def parse_json(text: str, *, file: Path | str = "", line: int | None = None) -> 
 def too_deep(file: Path | str, place: str) -> InputError:
     problem = f"values are nested deeper than the limit of {MAX_NESTING} levels"
     return InputError(problem, file=file, place=place, cure="Flatten them.")
+
+
+def _json_cure(error: json.JSONDecodeError, *, one_line: bool) -> str | None:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if rest.startswith(("//", "/*", "#")):
+        return "Remove the comment: JSON has none."
+    if before.endswith(",") and rest.startswith(("}", "]")):
+        return "Remove the comma before the closing bracket."
+    if one_line and error.doc.strip() in ("[", "{"):
+        return "Put one whole JSON value on each line, or give the file the ending .json."
+    return cure_for_pasted(rest[:3])
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -57,6 +57,17 @@ def decode_text(data: bytes, *, file: Path | str = "", gbk: bool = False) -> str
     return _RETURNS.sub(_line_ending, text) if "\r" in text else text
 
 
+def cure_for_pasted(text: str) -> str | None:
+    """For text that failed to parse, if it holds what copying from a page or a chat leaves behind."""
+    if text.lstrip().startswith("```") or "\n```" in text:
+        return "Remove the lines of ``` round the text."
+    if "\xa0" in text:
+        return "Replace the no-break spaces (U+00A0) with plain ones."
+    if "\u201c" in text or "\u201d" in text:
+        return 'Replace the curly quotes with straight ones (").'
+    return None
+
+
 def write_atomically(path: Path | str, content: str | bytes | Iterable[str]) -> None:
     """Replace the file whole or not at all, making its folder if need be. Text is written as UTF-8."""
     path = Path(path)

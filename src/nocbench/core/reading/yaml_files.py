@@ -10,7 +10,7 @@ import yaml
 from nocbench.core.errors import InputError
 from nocbench.core.limits import MAX_NESTING, MAX_YAML_ALIAS_VALUES, MAX_YAML_BYTES
 from nocbench.core.reading.json_files import too_deep
-from nocbench.core.reading.text import read_text
+from nocbench.core.reading.text import cure_for_pasted, read_text
 from nocbench.core.reading.values import KeyPath, Model, dotted, validation_error
 
 _TAG = "tag:yaml.org,2002:"
@@ -87,6 +87,9 @@ def parse_yaml(text: str, *, file: Path | str = "") -> YamlDocument:
         if "nesting depth" in problem:  # newer libyaml has a limit too, and scans ahead of its events
             raise too_deep(file, place) from None
         cure = "Indent with spaces, and put quotes round a text that holds ': ' or starts with a symbol."
+        if mark := error.problem_mark:  # a spoilt key may show only on the next line
+            near = text.split("\n")[max(0, mark.line - 1) : mark.line + 1]
+            cure = cure_for_pasted("\n".join(near)) or cure
         raise InputError(f"not valid YAML: {problem}", file=file, place=place, cure=cure) from None
     except (yaml.YAMLError, ValueError, LookupError, AttributeError) as error:  # the last three from !!tags
         problem = str(error).partition("\n")[0]

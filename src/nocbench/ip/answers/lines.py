@@ -9,6 +9,7 @@ from nocbench.core.limits import MAX_ANSWER_CHARS
 _REASONING = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
 _OPENING = re.compile(r"<\s{0,3}result\s{0,3}>", re.IGNORECASE)
 _CLOSING = re.compile(r"<\s{0,3}/\s{0,3}result\s{0,3}>", re.IGNORECASE)
+_PIECE = re.compile(r".{1,500}")  # normalising a run of accents takes the square of its length
 _FENCE = re.compile(r"(?:`{3,}|~{3,})\s*[\w-]*")
 _BULLET = re.compile(r"^(?:[-*+]\s+|[•·‣◦▪–—]\s*|-(?=\w)|[0-9]{1,3}(?:[.)]\s+|[)、]|\.(?=[^\W\d])))")
 
@@ -27,7 +28,8 @@ def answer_lines(message: str) -> AnswerLines:
     *before, block = _OPENING.split(text)
     block, *after = _CLOSING.split(block) if before else [block]
     written = block.strip().splitlines()
-    unescaped = re.sub(r"(?:\\r)?\\n", "\n", unicodedata.normalize("NFKC", block))
+    normal = _PIECE.sub(lambda piece: unicodedata.normalize("NFKC", piece[0]), block)
+    unescaped = re.sub(r"(?:\\r)?\\n", "\n", normal)
     lines = [line for line in map(_undecorated, unescaped.splitlines()) if line]
     return AnswerLines(tuple(lines), bool(before), lines == written and bool(before) == bool(after))
 
