@@ -138,3 +138,22 @@ repair: install-dev
 # Builds the built-in repair suite again. If the file changes, it is a new version of the suite.
 repair-suite: install
 	$(BIN)/python -m tools.freeze_repair src/nocbench/ip/repair/data/repair.json.xz
+
+# The examples in README.md and docs/, page by page in a scratch folder.
+.PHONY: docs
+docs: install-dev
+	$(BIN)/pytest -q -n auto -m slow tests/test_docs.py $(PYTEST_FLAGS)
+
+# Installs from a wheel and from a git URL, each into a clean environment, and runs the built-in suites there.
+.PHONY: check-install
+check-install: | $(VENV)/pyvenv.cfg
+	$(BIN)/python tools/check_install.py
+
+# The digests over every task of the built-in suites. `make test` checks a sample.
+.PHONY: digests pins
+digests: install-dev
+	$(BIN)/pytest -q -m slow tests/compatibility $(PYTEST_FLAGS)
+
+# Adds new public names, and the digests of new versions, to tests/fixtures. See docs/compatibility.md.
+pins: install-dev
+	$(BIN)/python -m tools.pin

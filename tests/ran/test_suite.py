@@ -1,6 +1,5 @@
 """The built-in suite and fresh ones: solvable by investigation, and by no shortcut."""
 
-import hashlib
 import json
 from collections import Counter, defaultdict
 from statistics import correlation, fmean
@@ -181,13 +180,6 @@ def test_the_runbook_covers_every_intent_and_does_not_mislead_the_reference_agen
     assert [intent.label for intent in INTENTS.values() if intent.label not in runbook] == []
     episode = fresh.start(fresh.task_ids[0], "ar", options=EpisodeOptions(skill=runbook))
     assert episode.finish(built_in("reference")(episode)).metrics["resolved"] == 1
-
-
-def test_neither_the_suite_nor_its_tools_text_changes_without_a_new_version(frozen):
-    """Stored runs are comparable only while both hold. A change raises the version."""
-    text = "".join(output for name in frozen.task_ids[:20] for output in observe(frozen.start(name)))
-    assert (frozen.version, frozen.digest[:12]) == (1, "56a1bf7b7f67")
-    assert (frozen.simulator_version, hashlib.sha256(text.encode()).hexdigest()[:12]) == (1, "0d23d63dc748")
 
 
 def test_a_selection_of_twenty_has_every_intent(frozen):

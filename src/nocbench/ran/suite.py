@@ -21,6 +21,7 @@ from nocbench.ran.samples.stored import SCHEMA, check_content, cluster_from_json
 from nocbench.ran.scoring.resolution import judge
 from nocbench.ran.tasks import check_choice, tasks_of
 
+BUILT_IN_VERSION = 1
 SIMULATOR_VERSION = 1
 """Raise it with any change to what a tool prints."""
 
@@ -116,5 +117,5 @@ def load_saved(path: Path, stored: SuiteFile, tickets: str = "blind", intents: s
 
 def load_built_in(tickets: str = "blind", intents: str = "list") -> RadioSuite:
     suite = RadioSuite(read_suite_file(FROZEN).content, tickets, intents, name="ran")
-    suite.source = FROZEN
+    suite.source, suite.version = FROZEN, BUILT_IN_VERSION
     return suite

@@ -5,7 +5,7 @@ import pytest
 from nocbench.ip.forwarding.live import Live
 from tests.support.comware import NETWORKS, nodes, run
 from tests.support.configuration import faults_on, printed
-from tests.support.vrp import every_command
+from tests.support.sweep import every_command
 
 
 def check_commands(live, node):

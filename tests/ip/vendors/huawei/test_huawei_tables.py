@@ -10,7 +10,8 @@ from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.routing import Family
 from nocbench.ip.vendors.backend import run_command
 from tests.support.configuration import faults_on, printed
-from tests.support.vrp import NETWORKS, every_command, nodes, run
+from tests.support.sweep import every_command
+from tests.support.vrp import NETWORKS, nodes, run
 
 
 def found(live, node, command, pattern):

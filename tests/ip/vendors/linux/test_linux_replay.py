@@ -9,7 +9,7 @@ from nocbench.ip.vendors.engine.changes import blank_device
 from nocbench.ip.vendors.engine.session import Session
 from tests.support.comware import NETWORKS, nodes, run
 from tests.support.configuration import faults_on, fuzz, live_of, printed, replayed, routing_tables
-from tests.support.vrp import every_command
+from tests.support.sweep import every_command
 
 STATE = ("ip address", "ip link", "ip route", "ip neigh")
 
