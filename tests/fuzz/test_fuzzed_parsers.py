@@ -165,3 +165,11 @@ def test_the_longest_answers_are_read():
     """Each would take hours if its cost grew with the square of its length."""
     assert parse_answer("<" + " " * MAX_ANSWER_CHARS) == Answer()
     assert not read_causes("\u0301\u0316" * (MAX_ANSWER_CHARS // 2)).parsed
+
+
+@pytest.mark.parametrize("address", ["::1:0:0/16", "::1:0:0 16"])
+def test_an_ipv6_address_whose_subnet_reads_as_ipv4_is_refused(address):
+    _, device = a_device("h3c", 0)
+    text = "interface LoopBack9\n ipv6 address {}\n"
+    assert read_saved(blank_device(device), text.format(address.replace("::", "2001::")))[1] == []
+    assert len(read_saved(blank_device(device), text.format(address))[1]) == 1

@@ -42,7 +42,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     _write_utf8()
     try:
-        application_for(words[0] if words else "")(words or ["--help"], prog_name="nocbench")
+        try:
+            application_for(words[0] if words else "")(words or ["--help"], prog_name="nocbench")
+        finally:
+            _flush()
     except SystemExit as ending:
         return ending.code if isinstance(ending.code, int) else 0
     except (NocbenchError, OSError) as error:
@@ -50,8 +53,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
         fail(_explain(error))
         return 2
-    finally:
-        _flush()
     return 0
 
 
@@ -113,6 +114,8 @@ def _write_utf8() -> None:
 def _flush() -> None:
     try:
         sys.stdout.flush()
-    except BrokenPipeError:
-        # The reader, `head` say, has gone. Without this Python reports the pipe again at exit.
+    except OSError as error:
+        # Without this Python reports the same failure again at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # then only the reader, `head` say, has gone
+            raise NocbenchError(f"The output cannot be written: {error.strerror}.") from error
