@@ -20,6 +20,8 @@ def test_build_keeps_a_file_that_holds_something_else(tmp_path, capsys):
     assert main(["network", "build", "metro", "--out", str(out)]) == 2
     assert "another --out" in capsys.readouterr().err
     assert out.read_text(encoding="utf-8") == "my work"
+    assert main(["network", "build", "metro", "--out", str(out), "--replace"]) == 0
+    assert "devices:" in out.read_text(encoding="utf-8")
 
 
 def test_show_lists_devices_links_and_notes(capsys):
