@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 .PHONY: demo test lint install install-dev
 
 demo: install
-	$(BIN)/nocbench run examples/recorded --agent baseline/guess
+	$(BIN)/nocbench run
 
 test: install-dev
 	$(BIN)/pytest -q -n auto
@@ -87,6 +87,17 @@ browser: install-dev
 SUITE ?= ip
 screenshots: install-dev
 	$(BIN)/python -m tests.report.screenshots docs/images $(SUITE)
+
+# Proves every task of the built-in suites again.
+.PHONY: audit ip-suite
+audit: install
+	$(BIN)/nocbench audit ip
+	$(BIN)/nocbench audit repair
+	$(BIN)/nocbench audit ran
+
+# Builds the built-in IP suite again. If the file changes, it is a new version of the suite.
+ip-suite: install
+	$(BIN)/python -m tools.freeze_ip src/nocbench/ip/tasks/data/ip.json.xz
 
 # Whether any shortcut solves the IP suite: make shortcuts SHORTCUTS='--fresh 1000 --cluster local'
 .PHONY: shortcuts
