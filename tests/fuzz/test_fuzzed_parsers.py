@@ -173,3 +173,16 @@ def test_an_ipv6_address_whose_subnet_reads_as_ipv4_is_refused(address):
     text = "interface LoopBack9\n ipv6 address {}\n"
     assert read_saved(blank_device(device), text.format(address.replace("::", "2001::")))[1] == []
     assert len(read_saved(blank_device(device), text.format(address))[1]) == 1
+
+
+def test_comware_has_one_dhcp_mode_even_with_a_relay_address():
+    text = "interface Vlan-interface9\n dhcp select server\n dhcp relay server-address 10.0.0.1\n"
+    device, _ = read_saved(blank_device(a_device("h3c", 0)[1]), "vlan 9\n" + text)
+    assert text in printed(replayed(device))
+
+
+def test_ldp_keeps_naming_a_loopback_that_has_no_address():
+    devices = live_of("enterprise", 0).network.devices.values()
+    router = blank_device(next(each for each in devices if each.platform == "cisco-asr"))
+    device, _ = read_saved(router, "interface Loopback0\n!\nmpls ldp router-id Loopback0 force\n")
+    assert "mpls ldp router-id Loopback0 force" in printed(replayed(device))

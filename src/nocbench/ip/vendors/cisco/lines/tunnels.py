@@ -48,6 +48,8 @@ def _router_id(edit: Edit) -> None:
         _mpls(edit).lsr_id = named.address.address
     elif not (named and edit.saved):
         raise BadArgumentError("interface")
+    elif _mpls(edit).lsr_id is None:
+        _mpls(edit).lsr_id = 0  # keeps the line until the loopback has an address again
 
 
 @PORT.line("mpls ip", undo=True, when=Feature.MPLS)

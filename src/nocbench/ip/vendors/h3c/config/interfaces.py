@@ -146,7 +146,7 @@ def _services(device: Device, interface: Interface) -> list[str]:
             if entry.interface == name
         ),
         interface.dhcp_server and "dhcp select server",
-        interface.dhcp_relays and "dhcp select relay",
+        interface.dhcp_relays and not interface.dhcp_server and "dhcp select relay",
         *(f"dhcp relay server-address {ip(server)}" for server in interface.dhcp_relays),
         interface.address6 and f"ipv6 address {str(interface.address6).upper()}",
     )
