@@ -155,3 +155,44 @@ def test_a_failure_that_it_cannot_explain_is_not_called_healthy():
     sketch = diamond()
     sketch.cut("d", "e")
     assert desk(sketch).answer() == []
+
+
+def with_a_spur(platform):
+    """The diamond, and behind d the routers f and g, which the flow has no use for."""
+    sketch = diamond(platform)
+    for near, far in ("df", "fg"):
+        sketch.add(far)
+        sketch.ospf(sketch.link(near, far))
+    return sketch
+
+
+@ROUTERS
+def test_it_leaves_unread_the_devices_that_the_flow_does_not_depend_on(platform):
+    sketch = with_a_spur(platform)
+    sketch["a"].static_routes.append(StaticRoute(Prefix.parse("10.0.7.2/32")))
+    view = desk(sketch)
+    assert view.answer() == [f"a;{SERVER};{Label.BLACKHOLE_ROUTE}"]
+    assert "g" not in {device for device, _ in view.commands}
+
+
+@pytest.mark.parametrize("platform", ["cisco-c9300", "huawei-s", "h3c-s5560"])
+def test_a_port_in_the_default_vlan_is_blamed_and_not_the_trunk(platform):
+    sketch = Sketch("x y", platform)
+    sketch.trunk("x", "y", [7])
+    sketch.plug("pc", "x", "192.168.0.5/27", vlan=7)
+    sketch.plug("srv", "y", "192.168.0.6/27", vlan=7)
+    port = sketch.port("y", "srv")
+    port.switchport.vlan = 1
+    assert desk(sketch).answer() == [f"y;{port.name};{Label.INTERFACE_VLAN}"]
+
+
+def test_a_narrow_mask_is_found_though_the_host_has_no_route():
+    sketch = diamond()
+    port, own = sketch.port("e", "srv"), sketch.port("srv", "e")
+    port.address = Prefix(port.address.address, 28)
+    own.address = Prefix.parse("10.0.7.100/24")
+    sketch["srv"].static_routes.clear()
+    assert sorted(desk(sketch).answer()) == [
+        f"e;{port.name};{Label.INTERFACE_IP}",
+        f"srv;10.0.7.100;{Label.MISSING_STATIC_ROUTE}",
+    ]

@@ -22,7 +22,7 @@ def troubleshoot(view: View) -> str:
     if estate.ticket.wants_path:
         lines = _paths(estate)
     else:
-        lines = [finding.line for finding in find_causes(estate)]
+        lines = [finding.line for finding in find_causes(estate, thrifty=True)]
         if not lines and UNEXPLAINED not in estate.console.notes:
             lines = [NO_FAULT]
     return "\n".join([*estate.console.notes, "<result>", *lines, "</result>"])

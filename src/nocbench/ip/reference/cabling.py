@@ -1,6 +1,5 @@
 """The cables that should be up: those that LLDP shows, and those that are down but not spare."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,20 +7,22 @@ from nocbench.ip.answers.labels import Label
 from nocbench.ip.reference.estate import Estate
 from nocbench.ip.reference.findings import End, Finding
 from nocbench.ip.reference.reading.settings import Port
-from nocbench.ip.reference.reading.words import Network, family, is_bundle, is_gateway, port_name
+from nocbench.ip.reference.reading.words import Network, family, is_bundle, is_gateway
 
 
 class Cabling:
-    """Reads the settings of every device when it first meets a link that is down."""
+    """Among the hosts and the devices that are taken in."""
 
     def __init__(self, estate: Estate) -> None:
         self._estate = estate
         self._guesses: dict[End, End] = {}
-        names = "|".join(map(re.escape, sorted(estate.devices, key=len, reverse=True)))
-        self._mention = re.compile(rf"(?<![A-Za-z0-9])({names})(?![A-Za-z0-9])[ _:-]*(\S*)")
 
     def far(self, end: End) -> End | None:
         """Of a physical port."""
+        far = self._far(end)
+        return None if far and self._estate.is_left_out(far.device) else far
+
+    def _far(self, end: End) -> End | None:
         if self._estate[end.device].is_host:
             return (
                 self._estate.far(end)
@@ -39,7 +40,8 @@ class Cabling:
     def links(self, device: str) -> dict[str, End]:
         """Every cable of a device."""
         down = {near.port: far for near, far in self._down.items() if near.device == device}
-        return self._estate[device].lldp | down
+        links = self._estate[device].lldp | down
+        return {port: far for port, far in links.items() if not self._estate.is_left_out(far.device)}
 
     def is_down(self, end: End) -> bool:
         return end in self._down or self._estate.port(end).shutdown
@@ -55,11 +57,7 @@ class Cabling:
         ]
 
     def described(self, end: End) -> End | None:
-        """What a port's description says is at its far end."""
-        for found in self._mention.finditer(self._estate.port(end).description):
-            if found[1] != end.device:
-                return End(found[1], port_name(self._estate[found[1]].vendor, found[2]))
-        return None
+        return self._estate.described(end.device, self._estate.port(end).description)
 
     def _down_host(self, end: End) -> End | None:
         return next((host for host, near in self._guesses.items() if near == end), None)
@@ -139,7 +137,7 @@ class Cabling:
                 and far.port in estate.settings(far.device).ports
                 and not estate.has_carrier(far)
             )
-        if not family(far.port):
+        if not family(far.port) or estate.is_left_out(far.device):
             return False
         if not estate.settings(far.device).blind:
             # A port that was retired keeps its description, but the far end does not answer to it.

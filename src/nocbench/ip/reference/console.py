@@ -22,6 +22,9 @@ class Console:
     def note(self, line: str) -> None:
         self._notes[line] = None
 
+    def keep_notes(self, count: int) -> None:
+        self._notes = dict.fromkeys(self.notes[:count])
+
     def takes(self, device: str, topic: Topic, **arguments: object) -> bool:
         """Whether the device's list of commands has one with the same keywords."""
         command = self._spelled(device, topic, arguments)

@@ -14,10 +14,11 @@ from nocbench.ip.reference.checks.nat import nat_findings, public_address
 from nocbench.ip.reference.checks.neighbors import neighbor_findings
 from nocbench.ip.reference.estate import Estate
 from nocbench.ip.reference.findings import End, Finding, Table
-from nocbench.ip.reference.legs import Packet
+from nocbench.ip.reference.legs import Leg, Packet
 from nocbench.ip.reference.plan.blueprint import Blueprint
 from nocbench.ip.reference.plan.journey import Journey, Station
 from nocbench.ip.reference.reading.words import Address
+from nocbench.ip.reference.survey import Survey
 from nocbench.ip.reference.walk import Walk
 
 UNEXPLAINED = "The flow fails, and none of the rules finds a cause."
@@ -37,20 +38,23 @@ def source_address(estate: Estate) -> Address | None:
     return min(ports, key=lambda port: port.name != leaving).address if ports else None
 
 
-def find_causes(estate: Estate) -> list[Finding]:
+def find_causes(estate: Estate, *, thrifty: bool = False) -> list[Finding]:
+    """With `thrifty`, only the devices that the flow depends on are read."""
     ticket, note = estate.ticket, estate.console.note
+    estate.is_brisk = thrifty
     answered = _ping(estate)
     if answered and ticket.protocol == "icmp" and not ticket.size:
         return []
     source = source_address(estate)
     walk, reached = _walk(estate, source)
-    legs, found = list(walk.legs), []
+    legs, found, shut = list(walk.legs), [], {}
     if walk.broken:
         note("The tables lead no further, so the configurations must tell how the flow was meant to go.")
-        journey, source = _on_paper(estate, source)
-        legs, found = list(journey.legs), list(journey.findings)
-    found += [finding for leg in legs for finding in neighbor_findings(estate, leg)]
-    found += [*loop_findings(estate, legs), *nat_findings(estate, legs), *mtu_findings(estate, legs)]
+        journey, source = (
+            _from_the_way_outward(estate, walk, source) if thrifty else _on_paper(estate, source)
+        )
+        legs, found, shut = list(journey.legs), list(journey.findings), journey.shut_cables
+    found += _local_findings(estate, legs, shut)
     found += firewall_findings(estate, legs, _still_reached(estate, walk, reached, found))
     if not found and not answered:
         found += congestion_findings(estate, legs)
@@ -58,6 +62,9 @@ def find_causes(estate: Estate) -> list[Finding]:
         walk.broken or (ticket.protocol == "icmp" and not answered and estate[ticket.source].is_host)
     ):
         note(UNEXPLAINED)
+    for each in found:
+        if each.label is Label.INTERFACE_IP and estate.is_hidden(each.node):
+            estate[each.node].show(Topic.IP_INTERFACE_DETAIL)  # the routes only implied the address
     return _causes(estate, found, source)
 
 
@@ -94,18 +101,53 @@ def _still_reached(estate: Estate, walk: Walk, reached: set[str], found: list[Fi
     """Without those that lie behind a fault which the tables do not show."""
     blocked = {End(each.node, each.port) for each in found if each.label in (Label.ARP, Label.MTU)}
     untranslated = {each.node for each in found if each.label in (Label.NAT_INSIDE, Label.NAT_OUTSIDE)}
+    stormy = any(each.label in (Label.GLOBAL_STP, Label.PORT_STP) for each in found)
     passed = [estate.ticket.source]
     onward = [
         leg
         for leg in walk.legs
         if not (leg.packet.reply or leg.origin in blocked or leg.origin.device in untranslated)
-        if not any(loop_findings(estate, [leg]))
+        if not (stormy and any(loop_findings(estate, [leg], {})))
     ]
     for name in passed:
         for leg in onward:
             if leg.origin.device == name and leg.far.device not in passed:
                 passed.append(leg.far.device)
     return reached & set(passed)
+
+
+def _from_the_way_outward(
+    estate: Estate, walk: Walk, source: Address | None
+) -> tuple[Journey, Address | None]:
+    """Takes in more devices for as long as those that are read leave the flow unexplained."""
+    survey, console = Survey(estate), estate.console
+    names, misses = survey.first_round(walk, source), 0
+    while True:
+        written = len(console.notes)
+        estate.take_in(names)
+        everyone = estate.equipment == estate.all_equipment
+        console.note(f"The flow may depend on {'every device' if everyone else ', '.join(estate.equipment)}.")
+        journey, address = _on_paper(estate, source)
+        if everyone:
+            return journey, address
+        more = survey.involved(journey) - names
+        if not more:
+            if journey.is_whole and (journey.findings or _local_findings(estate, list(journey.legs), {})):
+                return journey, address
+            misses, estate.is_brisk = misses + 1, False
+            more = survey.next_ring(names, misses)
+        console.keep_notes(written)
+        names |= more
+
+
+def _local_findings(estate: Estate, legs: list[Leg], shut: dict[End, End]) -> list[Finding]:
+    found = [finding for leg in legs for finding in neighbor_findings(estate, leg)]
+    return [
+        *found,
+        *loop_findings(estate, legs, shut),
+        *nat_findings(estate, legs),
+        *mtu_findings(estate, legs),
+    ]
 
 
 def _on_paper(estate: Estate, source: Address | None) -> tuple[Journey, Address | None]:
@@ -151,7 +193,9 @@ def _mend_gateway(plan: Blueprint, host: End) -> None:
     if any(end.device == leaf or not distributed for end in holding):
         return
     for end in plan.bridges.interfaces_around(host):
-        if not estate[end.device].is_host and end not in holding and (hops or not estate.has_carrier(host)):
+        if estate[end.device].is_host or end in holding:
+            continue
+        if hops or not estate.has_carrier(host) or estate.port(end).address in port.subnet:
             plan.slips.readdress(end, port.subnet, next(iter(hops), None))
             return
 

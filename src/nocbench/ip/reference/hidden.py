@@ -1,6 +1,7 @@
 """Pieces together the settings of a device that refuses to show its configuration."""
 
 import re
+from collections.abc import Collection
 
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.reference.device import Device
@@ -23,27 +24,27 @@ from nocbench.ip.reference.reading.words import (
 
 # What a device redistributes cannot be seen, so it is taken to pass on all that it has.
 _EVERYTHING = dict.fromkeys(("connected", "static", "ospf", "isis", "bgp"), "")
+_FAR_PORT = re.compile(r"[A-Za-z0-9-]+(?:/\d+)+$")
 _UNNUMBERED = 10000
 _MASTER, _BACKUP = 110, 90  # either side of the default priority
 
 
-def read_ports(device: Device) -> Settings:
+def read_ports(device: Device, spare: Collection[str], *, brisk: bool) -> Settings:
     """The ports with their states, addresses and VRFs, and the static routes."""
     settings = Settings(hidden=True)
     settings.blind = not device.port_states
     for name, state in device.port_states.items():
         settings.port(name).shutdown, settings.port(name).description = state.shutdown, state.description
-    if device.is_switch or any(map(is_bundle, settings.ports)):
+    if (device.is_switch and settings.blind) or any(map(is_bundle, settings.ports)):
         for bundle, members in device.bundles.items():
             settings.port(bundle)
             for name in members:
                 settings.port(name).bundle = bundle
-    _read_vrfs(device, settings)
-    for name, block in blocks(r"^(\S+) (?:is |current state)", device.text(Topic.IP_INTERFACE_DETAIL)):
-        if own := first(rf"Internet [Aa]ddress(?: is|:) ({IP}/\d+)", block):
-            port = settings.port(port_name(device.vendor, name))
-            port.address, port.subnet = address(own.partition("/")[0]), network(own)
-            port.mtu = int(first(r"(?:MTU is|Maximum Transmit Unit ?(?::|is)) (\d+)", block) or 0) or None
+    # The routes give the addresses of the interfaces that are up.
+    if not brisk or settings.blind or _has_lost_a_link(device, spare):
+        read_addresses(device, settings)
+    if not brisk or _may_have_vrfs(device, settings):
+        _read_vrfs(device, settings)
     for vrf in ("", *settings.vrfs):
         _read_table(device, vrf, settings)
     for port in settings.ports.values():
@@ -51,8 +52,44 @@ def read_ports(device: Device) -> Settings:
             port.tag = numbers(port.name)[0]
         elif "." in port.name:
             port.tag = numbers(port.name)[-1]  # not shown, but usually the same
-    _read_nat(device, settings)
     return settings
+
+
+def _has_lost_a_link(device: Device, spare: Collection[str]) -> bool:
+    """A port that was retired names a neighbour to which another port is up."""
+    states = {
+        name: state for name, state in device.port_states.items() if name.partition(".")[0] not in spare
+    }
+    heard = {_FAR_PORT.sub("", state.description) for state in states.values() if state.up}
+    return any(
+        _FAR_PORT.sub("", state.description) not in {"", *heard} or is_gateway(name) or "." in name
+        for name, state in states.items()
+        if not state.up and not (is_gateway(name) and numbers(name)[0] == 1)
+    )
+
+
+def read_addresses(device: Device, settings: Settings) -> None:
+    """And the MTUs. An address that is known stays, since it may have been put right on paper."""
+    for name, block in blocks(r"^(\S+) (?:is |current state)", device.text(Topic.IP_INTERFACE_DETAIL)):
+        if own := first(rf"Internet [Aa]ddress(?: is|:) ({IP}/\d+)", block):
+            port = settings.port(port_name(device.vendor, name))
+            if port.address is None:
+                port.address, port.subnet = address(own.partition("/")[0]), network(own)
+            port.mtu = int(first(r"(?:MTU is|Maximum Transmit Unit ?(?::|is)) (\d+)", block) or 0) or None
+
+
+def _may_have_vrfs(device: Device, settings: Settings) -> bool:
+    """Whether an interface is in use that the global table knows nothing of."""
+    known = {way.interface for route in device.routes() for way in route.ways}
+    known |= {name.partition(".")[0] for name in known}
+    for name, port in settings.ports.items():
+        state = device.port_states.get(name)
+        if name in known or port.bundle or port.is_loopback or family(name) in ("", "null"):
+            continue
+        routed = not device.is_switch or device.takes(Topic.VXLAN_TUNNELS) or is_gateway(name) or "." in name
+        if port.address or (routed and state and state.up):
+            return True
+    return settings.blind
 
 
 def _read_vrfs(device: Device, settings: Settings) -> None:
@@ -106,7 +143,7 @@ def _read_table(device: Device, vrf: str, settings: Settings) -> None:
             settings.statics += [Static(vrf, route.prefix, hop) for hop in hops]
 
 
-def _read_nat(device: Device, settings: Settings) -> None:
+def read_nat(device: Device, settings: Settings) -> None:
     if not device.takes(Topic.NAT):
         return
     text = device.text(Topic.NAT)
@@ -121,8 +158,8 @@ def _read_nat(device: Device, settings: Settings) -> None:
     settings.static_nats = {address(row[1]): (address(row[2]), "") for row in pairs}
 
 
-def read_protocols(device: Device, settings: Settings) -> None:
-    """The routing protocols, gateways and tunnels."""
+def read_protocols(device: Device, settings: Settings, *, in_vpn: bool) -> None:
+    """The routing protocols and gateways."""
     if (
         device.is_switch
         and not settings.vrfs
@@ -136,17 +173,35 @@ def read_protocols(device: Device, settings: Settings) -> None:
     ):
         if learnt and protocol not in learnt:
             continue
-        text = device.text(peers) or (device.text(process) if device.vendor == "cisco" else "")
-        if re.search(r"\d", text):
+        if learnt or re.search(
+            r"\d", device.text(peers) or (device.text(process) if device.vendor == "cisco" else "")
+        ):
             settings.igps[protocol, ""] = unseen_igp(protocol)
-    _read_bgp(device, settings)
+    _read_bgp(device, settings, in_vpn=in_vpn)
     if any(port.subnet and port.subnet.prefixlen < 29 and not port.vrf for port in settings.ports.values()):
         for row in rows(rf"^.*\d.* ({IP}) *$", device.text(Topic.VRRP_BRIEF)):
             for port in settings.ports.values():
                 if port.subnet and address(row[1]) in port.subnet:
                     port.virtual[address(row[1])] = _MASTER if "Master" in row[0] else _BACKUP
+
+
+def read_wires(device: Device, settings: Settings) -> None:
+    if settings.asn and (
+        settings.blind or any(_may_be_a_circuit(device, settings, n) for n in settings.ports)
+    ):
+        settings.wires = device.wires
+
+
+def _may_be_a_circuit(device: Device, settings: Settings, name: str) -> bool:
+    port, state = settings.ports[name], device.port_states.get(name)
+    divided = any(other.parent == name and other is not port for other in settings.ports.values())
+    idle = state is None or not (state.up or state.description) or family(name) in ("", "null")
+    return not (port.address or port.bundle or port.is_loopback or divided or idle)
+
+
+def read_srv6(device: Device, settings: Settings) -> None:
     if settings.asn:
-        settings.wires, settings.srv6_policies = device.wires, device.srv6_policies
+        settings.srv6_policies = device.srv6_policies if settings.vrfs else []
         settings.sids = end_sids(device)
         for route in device.routes6 if settings.sids else ():
             if route.protocol == "connected" and family(route.ways[0].interface) == "loopback":
@@ -161,12 +216,20 @@ def end_sids(device: Device) -> set[Address]:
     return {address(row[1]) for row in rows(rf"^SID +: ({ANY_IP})", device.text(Topic.SRV6_SIDS))}
 
 
-def _read_bgp(device: Device, settings: Settings) -> None:
-    asked = [("ipv4", "", Topic.BGP_PEERS)]
+def _has_no_plain_bgp(device: Device, settings: Settings) -> bool:
+    """It carries VPN routes, and has learnt no others by BGP."""
+    internal = any(not peer.vrf for peer in settings.peers.values())
+    return internal and all(route.protocol != "bgp" for route in device.routes())
+
+
+def _read_bgp(device: Device, settings: Settings, *, in_vpn: bool) -> None:
+    asked = [("evpn", "", Topic.BGP_EVPN_PEERS)] if device.takes(Topic.VXLAN_TUNNELS) else []
     asked += [("vpnv4", "", Topic.BGP_VPNV4_PEERS)] if device.takes(Topic.LSPS) or settings.vrfs else []
-    asked += [("evpn", "", Topic.BGP_EVPN_PEERS)] if device.takes(Topic.VXLAN_TUNNELS) else []
+    asked += [("ipv4", "", Topic.BGP_PEERS)]
     asked += [("ipv4", vrf, Topic.BGP_PEERS) for vrf in settings.vrfs if device.vendor == "h3c"]
     for kind, vrf, topic in asked:
+        if kind == "ipv4" and not vrf and in_vpn and _has_no_plain_bgp(device, settings):
+            continue
         text = device.text(topic, vrf=vrf)
         settings.asn = settings.asn or int(first(r"(?i)local AS number ?:? (\d+)", text) or 0)
         for row in rows(rf"^ *({ANY_IP})\s+(?:4 +)?(\d+) ", text):

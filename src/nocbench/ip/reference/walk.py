@@ -48,6 +48,7 @@ class Walk:
         self.ends: dict[tuple[Table, Packet], None] = {}
         """Where packets were received."""
         self.tunnel_heads: dict[str, None] = {}
+        self.visited: set[str] = set()
         self.broken = False
         self._known: dict[tuple[Table, Packet, str], list[Path]] = {}
         self._transits: dict[tuple[str, tuple[Address, ...], Packet], Passage] = {}
@@ -64,6 +65,13 @@ class Walk:
                 self._known[key] = self._stop(error)
         return self._known[key]
 
+    def probe(self, head: str, target: Address, packet: Packet) -> None:
+        """Follows a tunnel alone."""
+        try:
+            self._transit(head, (target,), packet)
+        except DeadEndError as error:
+            self._stop(error)
+
     def _stop(self, error: DeadEndError) -> list[Path]:
         self.broken = True
         self._note(f"{error}.")
@@ -71,6 +79,8 @@ class Walk:
 
     def _route(self, table: Table, packet: Packet, came: str, seen: tuple[Table, ...]) -> list[Path]:
         device, target = self._estate[table.device], packet.destination
+        self.visited.add(device.name)
+        self._estate.is_in_vpn |= bool(table.vrf)
         if table in seen:
             raise DeadEndError(f"Packets for {target} come back to {device.name}")
         route = None if device.is_host and seen else device.route(target, table.vrf)
@@ -103,6 +113,8 @@ class Walk:
         if device.is_host or not device.takes(Topic.NAT):
             return None
         if route and not route.discards and route.prefix.prefixlen and route.ways[0].interface != came:
+            return None
+        if not self._estate.shows_nat(device.name):
             return None
         published = self._estate.settings(device.name).static_nats.get(target)
         return published[0] if published else None
@@ -166,6 +178,7 @@ class Walk:
             return self._transits[key]
         device = self._estate[name]
         route = device.route(targets[0])
+        self.visited.add(name)
         if not depth:
             self.tunnel_heads[name] = None
         if route and route.is_local:
@@ -220,6 +233,7 @@ class Walk:
                 raise DeadEndError(f"Nothing is heard on {near}")
             paths, here = _joined(paths, [(near,)]), self._estate[far.device]
             crossings.append(Crossing(near, far, vlan))
+            self.visited.add(far.device)
             if arrival := self._arrival(origin, vrf, target, far, vlan):
                 cables = tuple(each for each in crossings if each.out.port)
                 return Passage(paths, End(far.device, arrival[0]), arrival[1], cables)
@@ -272,7 +286,12 @@ class Walk:
             return far.port, ""
         link = sender.route(target, vrf)
         shared = is_gateway(origin.port) or link is None or link.prefix.prefixlen < _POINT_TO_POINT
-        if shared and device.is_switch and self._mac(sender, vrf, target) in device.macs:
+        if (
+            shared
+            and device.is_switch
+            and not self._is_routed(far)
+            and self._mac(sender, vrf, target) in device.macs
+        ):
             return None
         if shared and self._careful:
             self._mac(sender, vrf, target)
@@ -299,6 +318,11 @@ class Walk:
             ):
                 return port.name, port.vrf
         return None
+
+    def _is_routed(self, end: End) -> bool:
+        """As far as the configuration, which a careful walk reads anyway, tells."""
+        estate = self._estate
+        return estate.is_brisk and not estate.is_hidden(end.device) and bool(estate.port(end).address)
 
     def _vtep(self, leaf: Device, learnt_from: str, target: Address) -> Address:
         if re.fullmatch(IP, learnt_from):

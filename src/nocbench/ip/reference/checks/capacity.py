@@ -14,7 +14,7 @@ _LEAST_TUNNEL_BYTES = 8
 
 
 def mtu_findings(estate: Estate, legs: Sequence[Leg]) -> Iterator[Finding]:
-    for leg in legs:
+    for leg in legs if estate.ticket.size else ():
         needed = estate.ticket.size + _LEAST_TUNNEL_BYTES * leg.tunnelled
         own, far = (estate.port(end).mtu for end in (leg.origin, leg.far))
         if own and own < needed:
@@ -28,14 +28,14 @@ def congestion_findings(estate: Estate, legs: Sequence[Leg]) -> Iterator[Finding
     for out, into in dict.fromkeys((each.out, each.into) for leg in legs for each in leg.crossings):
         if estate[out.device].is_host:
             continue
-        sent = _loads(estate, out)
-        received = None if sent or estate[into.device].is_host else _loads(estate, into)
+        sent = loads(estate, out)
+        received = None if sent or estate[into.device].is_host else loads(estate, into)
         load = sent[1] if sent else received[0] if received else 0
         if load >= _FULL_PERCENT:
             yield Finding(out.device, Label.CONGESTION, "output load", out.port, found=f"{load:.0f}%")
 
 
-def _loads(estate: Estate, end: End) -> tuple[float, float] | None:
+def loads(estate: Estate, end: End) -> tuple[float, float] | None:
     device = estate[end.device]
     text = device.text(Topic.INTERFACE_DETAIL, interface=end.port)
     return read_loads(device.vendor, text) if text else None

@@ -1,34 +1,57 @@
 """Loops that spanning tree leaves open."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from nocbench.ip.answers.labels import Label
 from nocbench.ip.commands.topics import Topic
+from nocbench.ip.reference.checks.capacity import loads
 from nocbench.ip.reference.estate import Estate
 from nocbench.ip.reference.findings import End, Finding
 from nocbench.ip.reference.legs import Leg
 from nocbench.ip.reference.reading.tables import first
 
 Trunk = tuple[End, End]
+_STORM_PERCENT = 80
 
 
-def loop_findings(estate: Estate, legs: Sequence[Leg]) -> Iterator[Finding]:
-    """A storm anywhere in a VLAN spoils all of it, so every switch that has the VLAN is looked at."""
+def loop_findings(estate: Estate, legs: Sequence[Leg], shut: Mapping[End, End]) -> Iterator[Finding]:
+    """A storm anywhere in a VLAN spoils all of it, so every switch that has the VLAN is looked at.
+
+    `shut` are the cables that are to be brought up, which may close a loop.
+    """
     seen: set[tuple[str, int]] = set()
     crossings = (each for leg in legs for each in leg.crossings if each.vlan)
-    for name, vlan in [(end.device, each.vlan) for each in crossings for end in (each.out, each.into)]:
+    for port, vlan in [(end, each.vlan) for each in crossings for end in (each.out, each.into)]:
+        name = port.device
         if vlan and (name, vlan) not in seen and estate[name].is_switch:
-            switches, trunks = _segment(estate, name, vlan)
+            if all(end.device != name for end in shut) and _is_calm(estate, port, vlan):
+                seen.add((name, vlan))
+                continue
+            switches, trunks = _segment(estate, name, vlan, shut)
             seen.update((each, vlan) for each in switches)
             looped = sorted(end for trunk in trunks if _is_in_a_ring(trunk, trunks) for end in trunk)
             for end in looped:
                 yield from _unguarded(estate, end)
 
 
-def _segment(estate: Estate, start: str, vlan: int) -> tuple[list[str], set[Trunk]]:
+def _is_calm(estate: Estate, end: End, vlan: int) -> bool:
+    """A storm fills every port of the VLAN, and needs a trunk to another switch."""
+    device = estate[end.device]
+    trunks = (End(end.device, port) for port, far in device.lldp.items() if estate[far.device].is_switch)
+    if not estate.is_hidden(end.device):
+        if not any(_carries(estate, trunk, vlan) for trunk in trunks):
+            return True
+        if not _carries(estate, end, vlan):
+            return False
+    load = loads(estate, end)
+    return load is not None and end.port in device.lldp and max(load) < _STORM_PERCENT
+
+
+def _segment(estate: Estate, start: str, vlan: int, shut: Mapping[End, End]) -> tuple[list[str], set[Trunk]]:
     switches, trunks = [start], set()
     for name in switches:
-        for port, far in estate[name].lldp.items():
+        down = {near.port: far for near, far in shut.items() if near.device == name}
+        for port, far in (estate[name].lldp | down).items():
             near = End(name, port)
             if estate[far.device].is_switch and all(_carries(estate, end, vlan) for end in (near, far)):
                 one, other = sorted(estate.logical(end) for end in (near, far))

@@ -8,9 +8,7 @@ from nocbench.ip.reference.estate import Estate
 from nocbench.ip.reference.findings import Finding
 from nocbench.ip.reference.legs import Leg
 from nocbench.ip.reference.reading.settings import Settings
-from nocbench.ip.reference.reading.words import Address, network
-
-_PRIVATE = [network(each) for each in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
+from nocbench.ip.reference.reading.words import Address, is_private
 
 
 def public_address(estate: Estate, legs: Iterable[Leg]) -> Address | None:
@@ -28,12 +26,14 @@ def public_address(estate: Estate, legs: Iterable[Leg]) -> Address | None:
 def nat_findings(estate: Estate, legs: Iterable[Leg]) -> Iterator[Finding]:
     for leg in _translators(estate, legs):
         name, goes = leg.origin
+        if estate.is_hidden(name):
+            continue
         settings, acl = estate.settings(name), _outbound(estate.settings(name), leg)
         inbound = (
             estate.ticket.destination in settings.static_nats
             and leg.packet.destination != estate.ticket.destination
         )
-        if settings.hidden or (acl is None and not inbound):
+        if acl is None and not inbound:
             continue
         inside, outside = (goes, leg.came) if inbound else (leg.came, goes)
         if estate[name].vendor == "cisco":
@@ -54,6 +54,7 @@ def _translators(estate: Estate, legs: Iterable[Leg]) -> Iterator[Leg]:
         leg
         for leg in legs
         if leg.came and not leg.packet.reply and estate[leg.origin.device].takes(Topic.NAT)
+        if estate.shows_nat(leg.origin.device)
     )
 
 
@@ -70,7 +71,7 @@ def _outbound(settings: Settings, leg: Leg) -> str | None:
         return acl if settings.hidden or _permits(settings, acl, source) else None
     # An ACL that names the user, and that nothing uses, on the way to the public network.
     faces_out = any(outside == goes for _, outside in settings.static_nats.values())
-    if faces_out or (_is_private(source) and not _is_private(leg.packet.destination)):
+    if faces_out or (is_private(source) and not is_private(leg.packet.destination)):
         unused = (acl for acl in settings.acls if acl not in settings.used_acls)
         return next((acl for acl in unused if _permits(settings, acl, source)), None)
     return None
@@ -78,7 +79,3 @@ def _outbound(settings: Settings, leg: Leg) -> str | None:
 
 def _permits(settings: Settings, acl: str, source: Address) -> bool:
     return next((permit for permit, prefix in settings.acls.get(acl, ()) if source in prefix), False)
-
-
-def _is_private(address: Address) -> bool:
-    return any(address in block for block in _PRIVATE)

@@ -20,13 +20,13 @@ def neighbor_findings(estate: Estate, leg: Leg) -> Iterator[Finding]:
 
 def _wrong_arp(estate: Estate, leg: Leg) -> Iterator[Finding]:
     name, hop = leg.origin.device, leg.next_hop
-    if hop is None or hop.version != 4:
+    if hop is None or hop.version != 4 or leg.tunnelled:
         return
-    settings = estate.settings(name)
-    pinned = settings.static_arps.get((leg.vrf, hop))
-    if settings.hidden or estate[name].is_host:
+    if estate.is_hidden(name) or estate[name].is_host:
         entry = estate[name].arp(leg.vrf).get(hop)
         pinned = entry.mac if entry and entry.static else None
+    else:
+        pinned = estate.settings(name).static_arps.get((leg.vrf, hop))
     if pinned and (true := _true_mac(estate, leg, hop)) and pinned != true:
         yield Finding(name, Label.ARP, "static ARP entry", leg.origin.port, str(hop), leg.vrf, pinned, true)
 
@@ -62,6 +62,8 @@ def _mac_from_lldp(estate: Estate, leg: Leg) -> str:
 def _misplaced_mac(estate: Estate, leg: Leg) -> Iterator[Finding]:
     mac = estate.port(leg.far).mac
     for out, _, vlan in leg.crossings:
+        if not estate[out.device].is_switch or estate.is_hidden(out.device):
+            continue
         port = estate.settings(out.device).static_macs.get((mac, vlan or 0))
         if port and port != (right := estate.logical(out).port):
             yield Finding(

@@ -17,9 +17,15 @@ from nocbench.ip.reference.reading.words import Address, Network, is_gateway
 class Blueprint:
     def __init__(self, estate: Estate, cabling: Cabling) -> None:
         self.estate, self.cabling = estate, cabling
-        for name in estate.equipment:
-            if estate.settings(name).hidden:
-                hidden.read_protocols(estate[name], estate.settings(name))
+        brisk, source = estate.is_brisk, estate.ticket.source
+        subnet = estate.port(estate.host_end(source)).subnet if estate[source].is_host else None
+        for name in filter(estate.is_hidden, estate.equipment):
+            hidden.read_protocols(estate[name], estate.settings(name), in_vpn=brisk and estate.is_in_vpn)
+            if not brisk or subnet is None or estate.ticket.destination in subnet:
+                hidden.read_wires(estate[name], estate.settings(name))
+        if any(_may_use_srv6(estate, name) for name in estate.equipment):
+            for name in filter(estate.is_hidden, estate.equipment):
+                hidden.read_srv6(estate[name], estate.settings(name))
         self.tunnels = Tunnels(estate)
         self.bridges = Bridges(estate, cabling, self.tunnels)
         self.slips = Slips(estate, cabling, self.bridges)
@@ -70,3 +76,10 @@ class Blueprint:
         """To the neighbour that has the address."""
         links = self.links.get(table, ())
         return next((link for owner in self.owners(address) for link in links if link.far == owner), None)
+
+
+def _may_use_srv6(estate: Estate, name: str) -> bool:
+    settings = estate.settings(name)
+    return any(peer.address.version == 6 for peer in settings.peers.values()) and any(
+        port.vrf for port in settings.ports.values()
+    )

@@ -154,6 +154,9 @@ class Bridges:
         used = Counter(
             port.vlan for end in ends for port in estate.settings(end.device).ports.values() if port.vlan != 1
         )
+        trunks = [estate.port(end).allowed for end in ends if estate.port(end).trunk]
+        if access == {1} and trunks and not any(1 in allowed for allowed in trunks):
+            access = set(frozenset.intersection(*trunks)) or access  # a port has fallen back to the default
         return max(sorted(access), key=lambda vlan: used[vlan], default=None)
 
 

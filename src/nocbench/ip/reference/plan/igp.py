@@ -9,7 +9,7 @@ from nocbench.ip.answers.labels import Label
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.reference.estate import Estate
 from nocbench.ip.reference.findings import End, Finding, Table
-from nocbench.ip.reference.hidden import unseen_igp
+from nocbench.ip.reference.hidden import read_addresses, unseen_igp
 from nocbench.ip.reference.plan.slips import TRANSIT
 from nocbench.ip.reference.reading.settings import Igp
 from nocbench.ip.reference.reading.words import is_gateway
@@ -155,6 +155,11 @@ class Igps:
 
     def _mtu(self, protocol: str, ends: list[End], seen: list[End]) -> list[Finding]:
         estate = self._estate
+        unseen = [end for end in ends if end not in seen]
+        if unseen and unseen[0].port in estate[unseen[0].device].adjacent(protocol):
+            return []
+        for end in unseen:
+            read_addresses(estate[end.device], estate.settings(end.device))
         mtus = {end: mtu for end in ends if (mtu := estate.port(end).mtu)}
         if len(mtus) == 1 and (end := next(iter(mtus))):
             siblings = self._links[protocol, self.table(end)]

@@ -30,7 +30,24 @@ class Journey:
         self._plan, self._estate = blueprint, blueprint.estate
         self.legs: dict[Leg, None] = {}
         self.findings: dict[Finding, None] = {}
+        self.tunnels: dict[tuple[str, str], Packet] = {}
+        """By head and tail."""
+        self._arrives = True
         self._gaps: frozenset[Finding] = frozenset()
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether routes and cables were found for all of the way."""
+        cabled = {frozenset((leg.origin, leg.far)) for leg in self.legs if leg.crossings}
+        return self._arrives and bool(self.legs) and all({leg.origin, leg.far} in cabled for leg in self.legs)
+
+    @property
+    def shut_cables(self) -> dict[End, End]:
+        """Those that are to blame, from either end. Hosts' are left out."""
+        ends = (End(each.node, each.port) for each in self.findings if each.label is Label.SHUTDOWN)
+        cables = [(end, far) for end in ends if (far := self._plan.cabling.far(end))]
+        cables = [cable for cable in cables if not any(self._estate[end.device].is_host for end in cable)]
+        return {near: far for cable in cables for near, far in (cable, cable[::-1])}
 
     def there_and_back(self, source: Station, destination: Station, public: Address) -> None:
         """`public` is the address that the source uses for the destination."""
@@ -80,6 +97,7 @@ class Journey:
                 )
             hop, owners = meant, plan.owners(meant)
         anycast = [end for end in owners if end.device == leaf and self._estate.port(end).address == hop]
+        self._arrives &= bool(owners)
         for gateway in (anycast or owners)[:1]:
             self._leg(Leg(host, "", hop, gateway, packet))
             yield plan.table(gateway), gateway.port
@@ -90,6 +108,7 @@ class Journey:
         chooser = Chooser(self._plan, packet, attachment.device if attachment else "")
         chosen = chooser.choose(start, self._gaps)
         if not chosen:
+            self._arrives = False
             self._estate.console.note(
                 f"No one change explains why {start.device} cannot reach {packet.destination}."
             )
@@ -126,6 +145,7 @@ class Journey:
     def _deliver(self, leg: Leg, receiver: Station) -> None:
         if leg.packet.destination == receiver.address:
             self._add(*self._plan.slips.at_port.get(leg.origin, ()))
+            self._arrives &= bool(receiver.end)
             if receiver.end:
                 self._leg(leg._replace(far=receiver.end))
             return
@@ -152,6 +172,8 @@ class Journey:
     def _underlay(self, head: str, tail: str, packet: Packet, *, ipv4: bool = True) -> None:
         igps, tables = self._plan.igps, [Table(head)]
         protocol = igps.shared(Table(head), Table(tail))
+        self.tunnels[head, tail] = packet
+        self._arrives &= bool(protocol)
         for table in tables if protocol else ():
             for link in igps.first_links(protocol, table, Table(tail)):
                 self._leg(

@@ -6,6 +6,7 @@ from nocbench.ip.answers.labels import Label
 from nocbench.ip.reference.findings import End, Finding, Table
 from nocbench.ip.reference.legs import Crossing
 from nocbench.ip.reference.plan.blueprint import Blueprint
+from nocbench.ip.reference.plan.tunnels import tunnel_source
 from nocbench.ip.reference.reading.words import Address
 
 
@@ -39,23 +40,21 @@ def _stand_ins(plan: Blueprint, near: End, far: End) -> list[tuple[End, End]]:
         if link[1].device == far.device and estate.port(link[1]).vrf == estate.port(far).vrf
     ]
     others = [link for link in down if link[1].device != far.device]
-    if not others:
+    if not others or (parallel and _are_joined(plan, near.device, far.device)):
         return parallel
-    beyond = _island(plan, far.device)
-    if near.device in beyond and parallel:
-        return parallel
-    beyond = _island(plan, far.device, without=near.device)
-    return parallel + [link for link in others if link[1].device in beyond]
+    return parallel + [link for link in others if _are_joined(plan, link[1].device, far.device, near.device)]
 
 
-def _island(plan: Blueprint, start: str, without: str = "") -> list[str]:
-    """The devices that working cables join to this one."""
+def _are_joined(plan: Blueprint, start: str, goal: str, without: str = "") -> bool:
+    """By cables that work."""
     reached = [start]
     for name in reached:
         for end in plan.estate[name].lldp.values():
+            if end.device == goal:
+                return True
             if end.device not in reached and end.device != without and not plan.estate[end.device].is_host:
                 reached.append(end.device)
-    return reached
+    return False
 
 
 def conflicts(plan: Blueprint, protocol: str, underlay: list[Table], tail: str) -> Iterator[Finding]:
@@ -92,6 +91,6 @@ def _is_endpoint(plan: Blueprint, name: str, address: Address) -> bool:
     """Of an unseen router, unless another router uses it as its own."""
     settings = plan.estate.settings(name)
     if not settings.hidden:
-        return address == (settings.vtep or settings.lsr_id)
+        return address == (tunnel_source(settings) or settings.lsr_id)
     others = (plan.estate.settings(end.device) for end in plan.owners(address))
     return not any(address in (other.vtep, other.lsr_id) for other in others)

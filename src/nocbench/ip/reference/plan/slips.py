@@ -42,6 +42,8 @@ class Slips:
             ):
                 continue
             named = self._cabling.described(end)
+            if named and estate.is_left_out(named.device):
+                continue
             if port.subnet.prefixlen < TRANSIT and (
                 is_gateway(port.name) or (named and estate[named.device].is_host)
             ):
@@ -148,6 +150,8 @@ class Slips:
             opposite = {t for (_, way), others in lists.items() if way != direction for t in others}
             if opposite & set(targets) or not opposite or self._all[table.device].hidden:
                 continue
+            if counts[targets[0]] > 1 and self._estate.equipment != self._estate.all_equipment:
+                continue  # two would not slip alike, so its user is a router that was left out
             kin = [
                 t
                 for (at, way), others in lists.items()

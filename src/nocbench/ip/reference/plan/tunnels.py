@@ -163,14 +163,9 @@ class Tunnels:
         return {t for each in every for t in each.imports}, {t for each in every for t in each.exports}
 
     def _source_findings(self, name: str) -> Iterator[Finding]:
-        source, own = self._all[name].vtep, _addresses(self._all[name])
-        if source and source not in own:
-            nearest = min(
-                (each for each in own if each.version == 4),
-                key=lambda each: int(each) ^ int(source),
-                default="",
-            )
-            yield Finding(name, Label.VXLAN, "tunnel source", found=str(source), expected=str(nearest))
+        source, meant = self._all[name].vtep, tunnel_source(self._all[name])
+        if source != meant:
+            yield Finding(name, Label.VXLAN, "tunnel source", found=str(source), expected=str(meant or ""))
 
     def steering(self, head: Table, tail: Table) -> tuple[list[str], Findings]:
         """The routers that the head's SRv6 policy leads through, the tail last."""
@@ -232,6 +227,12 @@ class Tunnels:
             if meant and (shared_bits(sid, meant) >= _LOCATOR_BITS or _slips(sid, meant) == 1)
             else ""
         )
+
+
+def tunnel_source(settings: Settings) -> Address | None:
+    """As it was meant: the router's own address that is most like the one configured."""
+    source, own = settings.vtep, (each for each in _addresses(settings) if each.version == 4)
+    return min(own, key=lambda each: int(each) ^ int(source), default=None) if source else None
 
 
 def _slips(one: Address, other: Address) -> int:

@@ -73,3 +73,11 @@ def vlans(text: str) -> frozenset[int]:
 def shared_bits(one: Address, other: Address) -> int:
     """The length of the prefix that two addresses share."""
     return one.max_prefixlen - (int(one) ^ int(other)).bit_length() if one.version == other.version else 0
+
+
+_PRIVATE = [network(each) for each in ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16")]
+
+
+def is_private(each: Address) -> bool:
+    """By RFC 1918; the standard library counts the documentation's addresses too."""
+    return any(each in block for block in _PRIVATE)
