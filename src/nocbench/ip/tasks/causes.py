@@ -8,7 +8,7 @@ from typing import Any
 
 from nocbench.ip.answers.labels import Label, ObjectType
 from nocbench.ip.commands.topics import Topic
-from nocbench.ip.faults.base import Fault, Observation, look
+from nocbench.ip.faults.base import Fault, Observation, PortFault, look
 from nocbench.ip.faults.scene import Scene
 from nocbench.ip.forwarding.outcomes import Action, Outcome
 from nocbench.ip.model.addresses import format_address
@@ -103,7 +103,8 @@ def _complete(rng: random.Random, draft: Draft, plan: Plan) -> bool:
 
     def accept(scene: Scene, fault: Fault) -> bool:
         guilty = {name for cause in draft.causes for name in (cause.device, *cause.twins)}
-        return search.symptom_family(fault) == family and fault.device not in guilty
+        masks = plan.hidden and masks_inference(scene, draft.causes[0], fault)
+        return search.symptom_family(fault) == family and fault.device not in guilty and not masks
 
     used = {fault.label for fault in draft.causes}
     labels = [label for label in plan.others if draft.site.candidates(label, draft.scene)]
@@ -120,6 +121,14 @@ def _complete(rng: random.Random, draft: Draft, plan: Plan) -> bool:
                 break
     enough = not plan.hidden or len(innocents_on_path(draft.scene, draft.causes)) >= INNOCENTS_ON_PATH
     return len(draft.causes) == plan.causes and enough
+
+
+def masks_inference(scene: Scene, hidden: Fault, other: Fault) -> bool:
+    """A fault at the far end of the same link explains all that is seen there, so nothing points further."""
+    if not (isinstance(hidden, PortFault) and isinstance(other, PortFault)):
+        return False
+    far = scene.far_end(hidden.end)
+    return far is not None and other.end in scene.spellings(far)
 
 
 def _join(draft: Draft, faults: Sequence[Fault]) -> bool:
