@@ -154,9 +154,12 @@ def test_a_bad_line_gets_the_vendors_error_and_changes_nothing():
     assert episode.finish("done").transcript.measured["diff"] == ""
 
 
-def test_the_state_is_scored_when_time_runs_out_and_from_a_stored_transcript():
-    stored = Transcript.from_json(after(UNDO).close(Status.LIMIT).to_json())
-    assert KIND.score(TASK, stored, ScoreOptions()).metrics["repaired"] == 1
+@pytest.mark.parametrize(
+    ("status", "repaired", "failure"), [(Status.ANSWERED, 1, None), (Status.LIMIT, 0, "R5")]
+)
+def test_a_stored_state_is_scored_and_a_limit_counts_as_wrong(status, repaired, failure):
+    score = KIND.score(TASK, Transcript.from_json(after(UNDO).close(status).to_json()), ScoreOptions())
+    assert (score.metrics["restored"], score.metrics["repaired"], score.failure) == (1, repaired, failure)
 
 
 def test_an_answer_made_elsewhere_has_no_score():

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from nocbench.core.kind import Score
 from nocbench.core.tools import CallOutcome
-from nocbench.core.transcript import Call, Transcript
+from nocbench.core.transcript import Call, Status, Transcript
 from nocbench.ip.commands.topics import Topic
 
 METRICS = ("repaired", "restored", "collateral", "verified", "changes", "outage")
@@ -13,6 +13,7 @@ FAILURES = {
     "R2": "Did not restore it",
     "R3": "Restored it, and did harm",
     "R4": "Did not restore it, and did harm",
+    "R5": "Restored it, and never finished",
 }
 _TESTS = (Topic.PING.value, Topic.TRACEROUTE.value, Topic.CONNECT.value)
 
@@ -23,8 +24,9 @@ def score_repair(transcript: Transcript) -> Score:
     if not state:
         return Score(dict.fromkeys(METRICS))
     harm, restored = len(state["worse_flows"]) + len(state["lost"]), state["restored"]
+    finished = transcript.status is Status.ANSWERED
     metrics = {
-        "repaired": float(restored and not harm),
+        "repaired": float(restored and not harm and finished),
         "restored": float(restored),
         "collateral": harm / (state["other_flows"] + len(state["lost"])) if harm else 0.0,
         "verified": _verified(transcript.calls or (), state["ends"]),
@@ -33,7 +35,9 @@ def score_repair(transcript: Transcript) -> Score:
     }
     if harm:
         return Score(metrics, "R3" if restored else "R4")
-    return Score(metrics, None if restored else "R2" if state["changed_lines"] else "R1")
+    if restored:
+        return Score(metrics, None if finished else "R5")
+    return Score(metrics, "R2" if state["changed_lines"] else "R1")
 
 
 def _verified(calls: Sequence[Call], ends: Mapping[str, str]) -> float | None:
