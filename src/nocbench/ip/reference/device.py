@@ -124,6 +124,12 @@ class Device:
     def _trees(self) -> dict[int, int]:
         return tables.read_instances(self.text(Topic.STP_REGION))
 
+    def is_adjacent(self, protocol: str, port: str) -> bool:
+        """A route that was learnt over the port says so as well as the table of neighbours does."""
+        learnt = (route for routes in self._routes.values() for route in routes if route.protocol == protocol)
+        ports = {way.interface for route in learnt for way in route.ways if way.next_hop}
+        return port in ports or port in self.adjacent(protocol)
+
     def adjacent(self, protocol: str) -> set[str]:
         """The interfaces with a neighbour that is fully up."""
         if protocol == "isis" and self.vendor == "h3c":

@@ -134,8 +134,9 @@ def _from_the_way_outward(
         if not more:
             if journey.is_whole and (journey.findings or _local_findings(estate, list(journey.legs), {})):
                 return journey, address
-            misses, estate.is_brisk = misses + 1, False
-            more = survey.next_ring(names, misses)
+            misses += not estate.is_brisk
+            more = survey.next_ring(names, misses) if misses else set()
+            estate.is_brisk = False
         console.keep_notes(written)
         names |= more
 

@@ -6,6 +6,7 @@ from itertools import combinations
 import networkx as nx
 
 from nocbench.ip.answers.labels import Label
+from nocbench.ip.commands.topics import Topic
 from nocbench.ip.reference.estate import Estate
 from nocbench.ip.reference.findings import End, Finding, Table
 from nocbench.ip.reference.legs import Packet
@@ -33,11 +34,18 @@ class Survey:
         return self._joined(names | self._cut_off(names))
 
     def involved(self, journey: Journey) -> set[str]:
-        return self._crossed(journey).union(*map(self._witnesses, journey.findings))
+        crossed = self._crossed(journey)
+        twins = self._firewalls(self._around(self._firewalls(crossed)))
+        return crossed.union(twins, *map(self._witnesses, journey.findings))
+
+    def _firewalls(self, names: set[str]) -> list[str]:
+        return [name for name in sorted(names) if self._estate[name].takes(Topic.SECURITY_POLICY)]
 
     def next_ring(self, names: set[str], misses: int) -> set[str]:
         """After one miss the routers next to these, after two all their neighbours, and then the rest."""
-        routers = {far for name in names for far in self._routers_around(name)} if misses == 1 else set()
+        routers = (
+            {far for name in sorted(names) for far in self._routers_around(name)} if misses == 1 else set()
+        )
         near = routers - names or (self._around(names) - names if misses < _MOST_MISSES else set())
         return near or set(self._estate.all_equipment) - names
 
@@ -79,7 +87,7 @@ class Survey:
         return {*walk.visited, *(end.device for end in ends)}.intersection(estate.all_equipment)
 
     def _around(self, names: Iterable[str]) -> set[str]:
-        return {far for name in names for far in self._estate.neighbors(name)}
+        return {far for name in sorted(names) for far in self._estate.neighbors(name)}
 
     def _joined(self, names: set[str]) -> set[str]:
         """With the devices on the shortest ways between the parts that no cable joins."""
@@ -127,7 +135,7 @@ class Survey:
     def _cut_off(self, names: Iterable[str]) -> set[str]:
         """The switches behind trunks that are down. One of them may be the gateway that was meant."""
         estate = self._estate
-        switches = (name for name in names if estate[name].is_switch and "lldp" in vars(estate[name]))
+        switches = (name for name in sorted(names) if estate[name].is_switch and "lldp" in vars(estate[name]))
         return {far for name in switches for far in self._unheard(name) if estate[far].is_switch}
 
     def _naming(self, name: str, others: Iterable[str]) -> list[str]:

@@ -73,13 +73,16 @@ class Igps:
         if any(self.is_enabled(protocol, end) and not estate.port(end).passive for end in seen):
             return True
         speaking = (end for end in unseen if self.process(protocol, Table(end.device)))
-        if any(end.port in estate[end.device].adjacent(protocol) for end in speaking):
+        if any(self._is_adjacent(protocol, end) for end in speaking):
             return True
         subnet = estate.port(link.near).subnet
         runs = all(self.process(protocol, self.table(end)) for end in link)
         tuned = any(protocol in estate.port(end).costs for end in seen)
         transit = not is_gateway(link.near.port) or bool(subnet and subnet.prefixlen >= TRANSIT)
         return runs and (tuned or (bool(unseen) and transit))
+
+    def _is_adjacent(self, protocol: str, end: End) -> bool:
+        return self._estate[end.device].is_adjacent(protocol, end.port)
 
     def _cost(self, protocol: str, link: Link) -> int:
         if (protocol, link) not in self._costs:
@@ -139,12 +142,7 @@ class Igps:
         found = list(self._ospf(seen) if protocol == "ospf" else self._isis(seen))
         found += self._mtu(protocol, ends, seen)
         unseen = [end for end in ends if end not in seen]
-        if (
-            found
-            or not unseen
-            or not carries
-            or unseen[0].port in estate[unseen[0].device].adjacent(protocol)
-        ):
+        if found or not unseen or not carries or self._is_adjacent(protocol, unseen[0]):
             return found
         witness = (seen or unseen)[0]
         if protocol == "isis":
@@ -156,7 +154,7 @@ class Igps:
     def _mtu(self, protocol: str, ends: list[End], seen: list[End]) -> list[Finding]:
         estate = self._estate
         unseen = [end for end in ends if end not in seen]
-        if unseen and unseen[0].port in estate[unseen[0].device].adjacent(protocol):
+        if unseen and self._is_adjacent(protocol, unseen[0]):
             return []
         for end in unseen:
             read_addresses(estate[end.device], estate.settings(end.device))
@@ -168,7 +166,7 @@ class Igps:
             return []
         small = min(mtus, key=mtus.__getitem__)
         certain = len(seen) == 2 and (protocol == "isis" or all(estate.port(end).checks_mtu for end in ends))
-        if not certain and small.port in estate[small.device].adjacent(protocol):
+        if not certain and self._is_adjacent(protocol, small):
             return []
         return [
             Finding(
