@@ -107,6 +107,10 @@ class Device:
         policies = self.text(Topic.SRV6_POLICIES)
         return tables.read_srv6_policies(policies, policies and self.text(Topic.SRV6_POLICIES, segments=True))
 
+    @property
+    def has_read_trees(self) -> bool:
+        return "_blocked" in vars(self)
+
     def blocks(self, port: str, vlan: int) -> bool:
         """Whether spanning tree keeps the VLAN off this port."""
         return (

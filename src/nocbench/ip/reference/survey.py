@@ -36,7 +36,20 @@ class Survey:
     def involved(self, journey: Journey) -> set[str]:
         crossed = self._crossed(journey)
         twins = self._firewalls(self._around(self._firewalls(crossed)))
-        return crossed.union(twins, *map(self._witnesses, journey.findings))
+        detours = self._around(self._blocking(journey))
+        return crossed.union(twins, detours, *map(self._witnesses, journey.findings))
+
+    def _blocking(self, journey: Journey) -> set[str]:
+        """The switches whose spanning tree shuts the way that was found, so that another may be meant."""
+        estate = self._estate
+        return {
+            end.device
+            for leg in journey.legs
+            for out, into, vlan in leg.crossings
+            for end in (out, into)
+            if vlan and estate[end.device].has_read_trees
+            if estate[end.device].blocks(estate.logical(end).port, vlan)
+        }
 
     def _firewalls(self, names: set[str]) -> list[str]:
         return [name for name in sorted(names) if self._estate[name].takes(Topic.SECURITY_POLICY)]
@@ -66,9 +79,10 @@ class Survey:
             if source and not arrived:
                 back.follow(Table(far.device), Packet(ticket.destination, source, reply=True))
         if source:  # each router that one direction reached knows the start of the other
+            request = Packet(source, ticket.destination)
+            reply = Packet(ticket.destination, source, reply=True)
             for leg in [leg for leg in (*walk.legs, *back.legs) if not leg.tunnelled and leg.came]:
-                ends = (source, ticket.destination) if leg.packet.reply else (ticket.destination, source)
-                back.follow(Table(leg.origin.device, leg.vrf), Packet(*ends, not leg.packet.reply))
+                back.follow(Table(leg.origin.device, leg.vrf), request if leg.packet.reply else reply)
         edges = {estate.attached_to(host) for host in hosts}
         return {*walk.visited, *back.visited, *edges, far.device}.intersection(estate.all_equipment)
 

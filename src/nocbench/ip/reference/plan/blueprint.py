@@ -23,7 +23,7 @@ class Blueprint:
             hidden.read_protocols(estate[name], estate.settings(name), in_vpn=brisk and estate.is_in_vpn)
             if not brisk or subnet is None or estate.ticket.destination in subnet:
                 hidden.read_wires(estate[name], estate.settings(name))
-        if (estate.is_in_vpn or not brisk) and any(_may_use_srv6(estate, name) for name in estate.equipment):
+        if any(_may_use_srv6(estate, name) for name in estate.equipment):
             for name in filter(estate.is_hidden, estate.equipment):
                 hidden.read_srv6(estate[name], estate.settings(name))
         self.tunnels = Tunnels(estate)
