@@ -22,6 +22,7 @@ UNWANTED = re.compile(
     r"torch.*|.*transformers|tensorflow|jax|trl|inspect.ai|lang(chain|graph).*|litellm|llama.index.*"
     r"|pydantic.ai.*|openai.agents|smolagents|crewai|autogen.*|gym(nasium)?|dask|distributed|ray"
 )
+_RAM, _ROOM = "/dev/shm", 2 * 1024**3
 # No UTF-8 locale, and no way back to the checkout.
 PLAIN = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
 PLAIN |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -70,8 +71,16 @@ def check(source: str | Path, folder: Path) -> None:
     )
 
 
+def in_memory() -> str | None:
+    """A folder in RAM, if there is a usable one. On some disks, deleting two environments takes minutes."""
+    if sys.platform != "linux" or not os.access(_RAM, os.W_OK):
+        return None
+    system = os.statvfs(_RAM)
+    return _RAM if system.f_bavail * system.f_frsize > _ROOM and not system.f_flag & os.ST_NOEXEC else None
+
+
 def main() -> None:
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory(dir=in_memory()) as name:
         scratch = Path(name)
         output_of(*PIP, "wheel", "--no-deps", "--wheel-dir", scratch, ROOT, folder=scratch)
         check(next(scratch.glob("*.whl")), scratch / "wheel")
