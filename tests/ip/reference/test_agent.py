@@ -7,7 +7,7 @@ from nocbench.ip.faults.base import CONFIGURATION
 from nocbench.ip.faults.catalogue import FAULTS
 from nocbench.ip.model.addresses import DEFAULT_ROUTE, Prefix, parse_address
 from nocbench.ip.model.routing import StaticRoute
-from nocbench.ip.model.services import StaticArp
+from nocbench.ip.model.services import StaticArp, Stp
 from nocbench.ip.reference.agent import open_estate, troubleshoot
 from nocbench.ip.reference.diagnosis import find_causes
 from tests.support.sketch import Sketch
@@ -196,3 +196,16 @@ def test_a_narrow_mask_is_found_though_the_host_has_no_route():
         f"e;{port.name};{Label.INTERFACE_IP}",
         f"srv;10.0.7.100;{Label.MISSING_STATIC_ROUTE}",
     ]
+
+
+def test_a_shut_trunk_that_spanning_tree_would_block_is_not_blamed():
+    sketch = Sketch("x y z", "huawei-s")
+    spare, used = sketch.trunk("x", "y", [7, 8])[0], sketch.trunk("x", "z", [7, 8])[0]
+    sketch.trunk("y", "z", [7, 8])
+    for name, priority in {"z": 0, "y": 4096, "x": 32768}.items():
+        sketch[name].stp = Stp(priorities={0: priority})
+    sketch.plug("pc", "x", "192.168.0.5/27", vlan=7)
+    sketch.plug("srv", "y", "192.168.0.6/27", vlan=7)
+    spare.shutdown = True
+    used.switchport.allowed.remove(7)
+    assert desk(sketch).answer() == [f"x;{used.name};{Label.INTERFACE_VLAN}"]

@@ -132,12 +132,21 @@ class Survey:
             ends = [name, *(far for far, ports in estate.neighbors(name).items() if finding.port in ports)]
             if estate.settings(name).blind:
                 ends += self._naming(name, estate.equipment)
+            yield from self._other_trunks(End(name, finding.port))
             for end in ends:
                 yield from self._unheard(end)
                 if estate.settings(end).blind:  # only its neighbours can tell of its links that are down
                     yield from self._naming(end, estate.all_equipment)
         else:
             yield from self._routers_around(name)
+
+    def _other_trunks(self, shut: End) -> Iterator[str]:
+        """Where a trunk is shut, spanning tree may lead over another."""
+        estate = self._estate
+        if estate.port(shut).trunk:
+            for far, ports in estate.neighbors(shut.device).items():
+                if any(estate.port(End(shut.device, port)).trunk for port in ports):
+                    yield far
 
     def _routers_around(self, name: str) -> Iterator[str]:
         for far, ports in self._estate.neighbors(name).items():

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator
+from enum import IntEnum
 from typing import NamedTuple
 
 from nocbench.ip.answers.labels import Label
@@ -29,6 +30,14 @@ class _Front(NamedTuple):
     steps: tuple[Crossing | Span, ...]
 
 
+class _Usable(IntEnum):
+    """Which links between switches a search may take. Each is tried where the one before finds no way."""
+
+    FORWARDING = 1
+    NOT_BLOCKED = 2  # single links that are down too
+    ANY = 3
+
+
 class Bridged(NamedTuple):
     far: End
     crossings: tuple[Crossing, ...]
@@ -40,8 +49,7 @@ class Bridges:
         self._estate, self._cabling, self._tunnels = estate, cabling, tunnels
 
     def between(self, origin: End, target: End, vlan: int | None) -> Bridged | None:
-        """Where spanning tree leaves no way, the ports that it blocks are tried too."""
-        ways = (self._search(origin, vlan, target, open_only) for open_only in (True, False))
+        ways = (self._search(origin, vlan, target, usable) for usable in _Usable)
         return next((way for found in ways for way in found if way.far == target), None)
 
     def interfaces_around(self, origin: End) -> list[End]:
@@ -54,12 +62,12 @@ class Bridges:
             vlan = next(
                 (entry.vlan for entry in estate[far.device].macs.get(estate.port(origin).mac, ())), None
             )
-        found = self._search(origin, vlan, None, open_only=False)
+        found = self._search(origin, vlan, None, _Usable.ANY)
         ends = dict.fromkeys(way.far for way in found if not way.spans)
         return [end for end in ends if end.device != origin.device]
 
     def _search(
-        self, origin: End, vlan: int | None, target: End | None, open_only: bool
+        self, origin: End, vlan: int | None, target: End | None, usable: _Usable
     ) -> Iterator[Bridged]:
         start = End(origin.device, "") if is_gateway(origin.port) else origin
         queue, seen = deque([_Front(start, vlan, ())]), {start}
@@ -81,7 +89,7 @@ class Bridges:
                         yield self._finished(End(name, port.name), front.steps)
                 if target and last and last.device == name:
                     yield self._finished(target, (*front.steps, Crossing(last, target, front.vlan)))
-                wires = self._switch_wires(front, open_only, target)
+                wires = self._switch_wires(front, usable, target)
                 if not any(isinstance(step, Span) for step in front.steps):
                     for leaf, findings in self._tunnels.flooded(name, front.vlan):
                         visit(_Front(End(leaf, ""), front.vlan, (*front.steps, Span(name, leaf, findings))))
@@ -113,7 +121,7 @@ class Bridges:
         if not routed and not circuits and self._estate[far.device].is_switch:
             visit(front._replace(at=End(far.device, "")))
 
-    def _switch_wires(self, front: _Front, open_only: bool, target: End | None) -> list[tuple[End, End]]:
+    def _switch_wires(self, front: _Front, usable: _Usable, target: End | None) -> list[tuple[End, End]]:
         estate, vlan, wires = self._estate, front.vlan, []
         for name, far in self._cabling.links(front.at.device).items():
             near = End(front.at.device, name)
@@ -124,8 +132,10 @@ class Bridges:
             edge = target is not None and far.device == target.device and not is_gateway(target.port)
             if vlan and len(ports) == 2 and not edge and not any(port.carries(vlan) for port in ports):
                 continue
-            if vlan and open_only and estate[far.device].is_switch and not estate.port(ends[1]).address:
-                if any(estate[end.device].blocks(end.port, vlan) for end in ends):
+            if estate[far.device].is_switch and not estate.port(ends[1]).address:
+                if vlan and usable < _Usable.ANY and any(estate[e.device].blocks(e.port, vlan) for e in ends):
+                    continue
+                if usable is _Usable.FORWARDING and near == ends[0] and self._cabling.is_down(near):
                     continue
             wires.append((near, far))
         return wires
