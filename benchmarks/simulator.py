@@ -45,14 +45,16 @@ def measure() -> Iterator[Ratio]:
     if reason := lacking("zebra"):
         raise UnavailableError(f"it {reason}")
     network = topologies.twenty_routers().network
-    frr_ms, frr_mib = map(median, zip(*(_bring_up_frr(network) for _ in range(_FRR_RUNS)), strict=True))
+    # Ours first: the kernel is busy for seconds with the namespaces that FRR leaves behind.
     our_ms = median(_milliseconds(lambda: converge(network)) for _ in range(_OUR_RUNS))
+    start_ms = median(_task_starts())
+    frr_ms, frr_mib = map(median, zip(*(_bring_up_frr(network) for _ in range(_FRR_RUNS)), strict=True))
     yield Ratio("Time to converge 20 routers: FRR / nocbench", frr_ms, our_ms, "ms", at_least=500)
     our_mib, library_mib = _our_mib(network)
     name = f"Memory for 20 routers: FRR / nocbench beyond Python (whose library takes {library_mib:.1f} MiB)"
     yield Ratio(name, frr_mib, our_mib, "MiB", at_least=100)
     name = "FRR's time for 20 routers / starting an `enterprise` task and answering a traceroute"
-    yield Ratio(name, frr_ms, median(_task_starts()), "ms", at_least=200)
+    yield Ratio(name, frr_ms, start_ms, "ms", at_least=200)
 
 
 def _task_starts() -> Iterator[float]:

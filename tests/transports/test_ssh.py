@@ -90,9 +90,10 @@ def test_netmiko_reads_every_simulated_device(serve, driver, vendor, command):
             with connect(server, driver, device, token) as session:
                 assert session.find_prompt() == direct.console.device_prompt(device)
                 assert session.send_command(command).split() == expected.output.split()
+                if expected.outcome == "denied":
+                    continue
                 rows = session.send_command(command, use_textfsm=True, textfsm_template=TEMPLATES.get(driver))
-            if expected.outcome == "ok":
-                assert isinstance(rows, list) and rows, (device, rows)
-                assert all(next(iter(row.values())) in expected.output for row in rows)
-                parsed += 1
+            assert isinstance(rows, list) and rows, (device, rows)
+            assert all(next(iter(row.values())) in expected.output for row in rows)
+            parsed += 1
     assert parsed

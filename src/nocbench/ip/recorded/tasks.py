@@ -26,8 +26,9 @@ def read_tasks(file: Path) -> list[Task]:
     """The tasks, as yet without their networks."""
     tasks: list[Task] = []
     places: dict[str, str] = {}
+    parts: dict[str, Any] = {}
     for place, record in _records(file):
-        task = _task(record, file, place)
+        task = _task(record, file, place, parts)
         if places.setdefault(task.id, place) != place:
             problem = f"the id {task.id!r} is also that of {places[task.id]}"
             raise InputError(problem, file=file, place=place, cure="Give each task its own id.")
@@ -49,13 +50,16 @@ def _records(file: Path) -> Iterator[tuple[str, Any]]:
     yield from ((f"entry {number}", record) for number, record in enumerate(records, start=1))
 
 
-def _task(record: Any, file: Path, place: str) -> Task:
+def _task(record: Any, file: Path, place: str, parts: dict[str, Any]) -> Task:
+    """`parts` holds the metadata and evidence seen so far, so that tasks share what they have in common."""
     if isinstance(record, dict) and isinstance(record.get("task"), dict):  # the challenge's test.json
         record = {key: value for key, value in record.items() if key != "task"} | record["task"]
     check_version(record, file, place)
     shape = check(TaskRecord, record, file, place)
     data = _interned(shape.model_dump(exclude_none=True))
-    metadata = {key: value for key, value in data.items() if key not in _OWN_KEYS}
+    metadata = {
+        key: parts.setdefault(repr(value), value) for key, value in data.items() if key not in _OWN_KEYS
+    }
     answer = data.get("standard_answer")
     kind = shape.task_type or _kind_of(shape.question, answer)
     truth = None
