@@ -14,7 +14,7 @@ from tests.support.stored_runs import report
 
 TASKS = 60
 BASELINES = ("reference", "baseline/guess", "baseline/grep")
-BUDGETS = (80, 110, 140)
+BUDGETS = (45, 60, 80)
 
 
 class Budgeted:
