@@ -142,7 +142,7 @@ class Simulator:
             flow.description,
             flow.denied,
             trace.outcome.value,
-            as_intended=trace.blocked if flow.denied else trace.ok,
+            as_intended=trace.as_intended,
             there=_paths(list(trace.branches)),
             back=_paths(trace.all_branches[len(trace.branches) :]),
         )

@@ -34,14 +34,10 @@ def route_names(prefix: Prefix) -> tuple[str, ...]:
     return (format_address(prefix.address), *(() if prefix.length else ("default",)))
 
 
-def _target(hop: Hop) -> int:
-    return (hop.translated or hop.packet).destination
-
-
 def _more_specific(scene: Scene, hop: Hop) -> Prefix | None:
     assert hop.route
     longer = tuple(length for length in (24, 25, 26, 27, 28, 32) if length > hop.route.prefix.length)
-    return Prefix(_target(hop), scene.pick(longer, hop.device)).network if longer else None
+    return Prefix(hop.target, scene.pick(longer, hop.device)).network if longer else None
 
 
 def _statics_in_use(scene: Scene) -> Iterator[tuple[Hop, StaticRoute]]:
@@ -85,7 +81,7 @@ class Blackhole(_RouteFault):
     def candidates(cls, scene: Scene) -> Iterator[Self]:
         for hop in scene.routed:
             if not scene.device(hop.device).is_host and (prefix := _more_specific(scene, hop)):
-                yield cls("more specific", hop.device, hop.vrf, _target(hop), prefix, None)
+                yield cls("more specific", hop.device, hop.vrf, hop.target, prefix, None)
 
     def change(self, device: Device) -> None:
         add_route(device, StaticRoute(self.prefix, vrf=self.vrf))
@@ -106,7 +102,7 @@ class MissingRoute(_RouteFault):
     def candidates(cls, scene: Scene) -> Iterator[Self]:
         for hop, static in _statics_in_use(scene):
             variant = cls.variants[hop.packet.reply]
-            yield cls(variant, hop.device, hop.vrf, _target(hop), static.prefix, static.next_hop)
+            yield cls(variant, hop.device, hop.vrf, hop.target, static.prefix, static.next_hop)
 
     def change(self, device: Device) -> None:
         del device.static_routes[self._position(device)]
@@ -121,7 +117,7 @@ class IncorrectRoute(_RouteFault):
     @classmethod
     def candidates(cls, scene: Scene) -> Iterator[Self]:
         for hop, static in _statics_in_use(scene):
-            place = hop.device, hop.vrf, _target(hop), static.prefix, static.next_hop
+            place = hop.device, hop.vrf, hop.target, static.prefix, static.next_hop
             link = scene.interface(End(hop.device, hop.out_interface)).address
             # A host refuses a gateway off its link, and a router would hide the slip behind recursion.
             slips = (3, -3, 7, -7, 10, -10) if link and link.length < 29 else (4, 8, -4, 40)
@@ -133,7 +129,7 @@ class IncorrectRoute(_RouteFault):
             if address := next(usable, None):
                 yield cls("next hop", *place, address)
             lengths = range(static.prefix.length + 1, 31) if static.prefix.length else ()
-            missing = [n for n in lengths if not Prefix(static.prefix.address, n).holds(_target(hop))]
+            missing = [n for n in lengths if not Prefix(static.prefix.address, n).holds(hop.target)]
             if missing:
                 yield cls("mask", *place, next((n for n in missing if n in (16, 24)), missing[0]))
 
@@ -174,7 +170,7 @@ class Loop(_RouteFault):
                         "route back",
                         hop.device,
                         hop.vrf,
-                        _target(hop),
+                        hop.target,
                         prefix,
                         now,
                         before.device,

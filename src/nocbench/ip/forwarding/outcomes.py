@@ -88,6 +88,11 @@ class Hop(NamedTuple):
     checks: tuple[Check, ...] = ()
     translated: Packet | None = None
 
+    @property
+    def target(self) -> int:
+        """The address that a route is looked up for: the destination after any translation."""
+        return (self.translated or self.packet).destination
+
 
 @dataclass(frozen=True, slots=True)
 class Branch:
@@ -123,6 +128,10 @@ class Trace:
     def blocked(self) -> bool:
         """No request gets a reply."""
         return not any(reply.outcome.arrives for branch in self.branches for reply in branch.replies)
+
+    @property
+    def as_intended(self) -> bool:
+        return self.blocked if self.flow.denied else self.ok
 
     @property
     def outcome(self) -> Outcome:

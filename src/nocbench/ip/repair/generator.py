@@ -15,6 +15,7 @@ from nocbench.ip.repair.denials import with_more_denials
 from nocbench.ip.repair.kind import KIND
 from nocbench.ip.repair.suite import RepairSuite
 from nocbench.ip.tasks import generator
+from nocbench.ip.tasks.audit import audit_case
 from nocbench.ip.tasks.causes import draft_causes, root_cause_case
 from nocbench.ip.tasks.draft import Draft
 from nocbench.ip.tasks.request import Request, Several, make_request
@@ -78,4 +79,4 @@ def _proven_case(rng: random.Random, draft: Draft, task_id: str) -> Case | None:
     ticket = symptom_ticket(rng, draft.site.live, stage.trace(stage.everything), ASKS)
     diagnosis = root_cause_case(draft, task_id, ticket, {}, None)
     case = diagnosis and diagnosis.model_copy(update={"kind": KIND.name})
-    return case if case and not any(next(check(case, stage), None) for check in CHECKS.values()) else None
+    return case if case and not any(audit_case(case, stage, CHECKS).values()) else None

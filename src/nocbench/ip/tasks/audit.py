@@ -32,7 +32,7 @@ def _healthy_before(case: Case, stage: Stage) -> Iterator[str]:
     live = stage.live()
     for flow in dict.fromkeys((stage.flow, *stage.healthy.flows)):
         trace = live.trace(flow)
-        if not (trace.blocked if flow.denied else trace.ok):
+        if not trace.as_intended:
             ends = f"{flow.source} to {format_address(flow.destination)}"
             yield f"before any fault, {ends} is not as designed ({trace.outcome})"
 

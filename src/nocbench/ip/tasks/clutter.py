@@ -130,7 +130,7 @@ def _null_route(clutter: _Clutter, device: Device) -> None:
 
 def _stale_route(clutter: _Clutter, device: Device) -> None:
     routed = [h for h in clutter.scene.routed if h.device == device.name and h.next_hop and not h.tunnel]
-    routed = [hop for hop in routed if hop.next_hop != (hop.translated or hop.packet).destination]
+    routed = [hop for hop in routed if hop.next_hop != hop.target]
     if routed and (prefix := clutter.unused_prefix(clutter.rng.choice((24, 25, 26, 27, 28, 32)))):
         hop = clutter.rng.choice(routed)
         add_route(device, StaticRoute(prefix, hop.next_hop, vrf=hop.vrf))

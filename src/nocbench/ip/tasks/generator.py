@@ -150,7 +150,7 @@ def _own_site(request: Request) -> Site:
 def _check_healthy(site: Site) -> None:
     for flow in site.network.flows:
         trace = site.live.trace(flow)
-        if not (trace.blocked if flow.denied else trace.ok):
+        if not trace.as_intended:
             ends = f"from {flow.source} to {format_address(flow.destination)}"
             intent = "be denied" if flow.denied else "pass"
             raise InputError(

@@ -58,7 +58,7 @@ def propagation(stage: Stage, scene: Scene, causes: Sequence[Fault]) -> dict[str
 
 def _effects(scene: Scene, broken: Live) -> Iterator[str]:
     for hop in scene.routed:
-        address = (hop.translated or hop.packet).destination
+        address = hop.target
         route = broken.state.nodes[hop.device].lookup(address, hop.vrf)
         if hop.route and (
             route is None or (route.prefix, route.next_hops) != (hop.route.prefix, hop.route.next_hops)

@@ -37,12 +37,8 @@ def path_lines(trace: Trace) -> list[str]:
 
 def route_fact(hop: Hop) -> Observation:
     """The route that a device has, or lacks, for the packet."""
-    looks = route_looks(_looked_up(hop), hop.vrf)
+    looks = route_looks(hop.target, hop.vrf)
     return Observation(hop.device, looks, _names(hop.route), changed=False)
-
-
-def _looked_up(hop: Hop) -> int:
-    return (hop.translated or hop.packet).destination
 
 
 def _names(route: Route | None) -> tuple[str, ...]:
@@ -109,7 +105,7 @@ def _filter_facts(hop: Hop) -> Iterator[Observation]:
             yield _fact(hop, check.name, Topic.SECURITY_POLICY, Topic.CONFIG)
         elif check.kind == "acl":
             yield _fact(hop, check.name, look(Topic.ACLS, name=check.name), Topic.ACLS, Topic.CONFIG)
-        elif check.kind == "nat" and _looked_up(hop) != hop.packet.destination:
+        elif check.kind == "nat" and hop.target != hop.packet.destination:
             public = format_address(hop.packet.destination)
             yield _fact(hop, public, Topic.NAT_SERVERS, Topic.NAT_SESSIONS, Topic.CONFIG)
 
