@@ -122,6 +122,28 @@ def test_path_overlaps():
     assert "evidence_f1" not in metrics
 
 
+@pytest.mark.parametrize(
+    ("truth", "lines", "expected"),
+    [
+        (["A->B"], ["A->C"], 1),
+        (["A->B"], ["no fault"], 0),
+        (["A->B"], ["A->B", "I am sure"], 0),
+        (["A->B->D", "A->C->D"], ["A->B->D", "and another"], 0),
+        (["A->B->D", "A->C->D"], ["A->B->D", "A->E->D"], 1),
+    ],
+)
+def test_a_line_that_is_no_path_never_makes_the_count_right(truth, lines, expected):
+    assert score(path(*truth), "<result>", *lines, "</result>").metrics["path_count_ok"] == expected
+
+
+@pytest.mark.parametrize("junk", ["", "I do not know", "FW_02", "one\ntwo", "FW_01;shutdown"])
+@pytest.mark.parametrize("form", ["{}", "<result>{}</result>"])
+def test_junk_earns_nothing(junk, form):
+    for task in (rca("FW_01;x;shutdown"), path("A_eth0->B"), path("A->B->D", "A->C->D")):
+        assert set(score(task, form.format(junk)).metrics.values()) == {0}
+    assert score(rca(), form.format(junk)).metrics == {"accuracy": 0, "format_ok": 0}
+
+
 def test_a_truth_without_ports_compares_nodes():
     metrics = score(path("PC_1->SW_1->PC_2"), "PC_1_eth0->SW_1_Gi1->PC_2").metrics
     assert metrics["accuracy"] == 1

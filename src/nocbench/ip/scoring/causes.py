@@ -31,7 +31,9 @@ def mark_causes(task: Task, message: str) -> Marks:
         "format_ok": float(answer.clean and _spelled_right(task, faults, answer.causes)),
     }
     if not faults:
-        return Marks(metrics | {"false_alarm": float(any(cause.parsed for cause in given))}, {}, failure)
+        if answer.parsed:  # or silence would earn the best rate
+            metrics["false_alarm"] = float(bool(given))
+        return Marks(metrics, {}, failure)
     # Faults that one line covers are one entry of the truth.
     entries: dict[Cause, list[Cause]] = {}
     for cause, fault in zip(chosen, faults, strict=True):

@@ -25,11 +25,10 @@ def mark_paths(task: Task, message: str) -> Marks:
     truth = [path.edges for path in paths]
     given = _as_detailed_as(truth, answer.paths)
     wrong = set(answer.malformed)  # each is one member of every set
-    count = len(given) + len(wrong)
     metrics: Metrics = {
         "accuracy": float(set(given) == set(truth) and not wrong),
-        "ordered_overlap": _ordered_overlap(truth, given) / max(count, len(truth)),
-        "path_count_ok": float(count == len(truth)),
+        "ordered_overlap": _ordered_overlap(truth, given) / max(len(given) + len(wrong), len(truth)),
+        "path_count_ok": float(len(given) == len(truth) and not wrong),
         "format_ok": float(answer.clean and _spelled_right(task, paths, answer.paths)),
     }
     ratios = {
