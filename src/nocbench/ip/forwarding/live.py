@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from nocbench.ip.forwarding import events, neighbors, probes
+from nocbench.ip.forwarding import events, lsps, neighbors, probes
 from nocbench.ip.forwarding.activity import Activity
 from nocbench.ip.forwarding.lsdb import database
 from nocbench.ip.forwarding.observations import (
@@ -16,6 +16,7 @@ from nocbench.ip.forwarding.observations import (
 )
 from nocbench.ip.forwarding.outcomes import Trace
 from nocbench.ip.forwarding.trace import trace
+from nocbench.ip.model.interfaces import Level
 from nocbench.ip.model.network import Flow, Network
 from nocbench.ip.model.services import Event
 from nocbench.ip.protocols.converge import converge
@@ -58,6 +59,9 @@ class Live:
 
     def ospf_database(self, device: str, process: OspfState) -> list[Lsa]:
         return database(self.state, device, process)
+
+    def isis_database(self, device: str, level: Level) -> list[lsps.Lsp]:
+        return lsps.database(self.state, device, level)
 
     def sessions(self, device: str) -> list[Session]:
         """Those that the network's flows open."""

@@ -50,7 +50,8 @@ class IsisDomain:
                     continue
                 node.isis.interfaces.append(name)
                 if node.ports[name].up:
-                    levels, cost = config.level & settings.level, _cost(node, config, interface, settings)
+                    levels = config.level & settings.level
+                    cost = circuit_cost(node, config, interface, settings)
                     circuit = _Circuit(router, node, config, interface, settings, levels, cost)
                     self._circuits.append(circuit)
                     if not settings.passive and interface.kind is not InterfaceKind.LOOPBACK:
@@ -190,7 +191,7 @@ def _state(node: Node) -> IsisState:
     return node.isis
 
 
-def _cost(node: Node, config: Isis, interface: Interface, settings: IsisPort) -> int:
+def circuit_cost(node: Node, config: Isis, interface: Interface, settings: IsisPort) -> int:
     if settings.cost is not None:
         return settings.cost if config.wide_metrics else min(settings.cost, _NARROW_MAX_COST)
     if interface.kind is InterfaceKind.LOOPBACK:

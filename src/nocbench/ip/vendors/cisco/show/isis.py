@@ -1,8 +1,9 @@
 """IS-IS."""
 
 from nocbench.ip.commands.topics import Topic
+from nocbench.ip.forwarding.lsps import Lsp, interface_cost
 from nocbench.ip.model.addresses import is_ipv6
-from nocbench.ip.model.interfaces import Interface, InterfaceKind, Level
+from nocbench.ip.model.interfaces import Interface, Level
 from nocbench.ip.model.routing import Isis
 from nocbench.ip.protocols.records import IsisState
 from nocbench.ip.vendors.base import Context, RefusedError
@@ -87,45 +88,30 @@ def _interface(ctx: Context, interface: Interface) -> list[str]:
                 each.interface == interface.name and bool(each.level & level) for each in state.neighbors
             )
             found += [
-                f"    Level-{level} Metric: {port.cost or 10}, Priority: 64",
+                f"    Level-{level} Metric: {interface_cost(ctx.node, interface.name)}, Priority: 64",
                 f"    Number of active level-{level} adjacencies: {count}",
             ]
     return found
 
 
-def _flooding(ctx: Context, level: Level) -> list[str]:
-    """The devices whose LSPs of a level reach this one."""
-    reached = [ctx.device.name]
-    for name in reached:  # grows as it goes
-        state = ctx.far(name).isis
-        for each in state.neighbors if state else ():
-            if each.level & level and each.device not in reached:
-                reached.append(each.device)
-    return sorted(reached)
-
-
-def _lsp_detail(ctx: Context, name: str, level: Level) -> list[str]:
-    node = ctx.far(name)
-    config, state = node.device.isis or Isis(), node.isis or IsisState()
-
-    def cost(interface: Interface) -> int:
-        usual = node.device.spec.isis_loopback_cost if interface.kind is InterfaceKind.LOOPBACK else 10
-        return interface.isis.cost if interface.isis and interface.isis.cost is not None else usual
-
-    ports, kind = node.device.interfaces, "IS-Extended" if config.wide_metrics else "IS"
+def _lsp(ctx: Context, lsp: Lsp, level: Level) -> list[str]:
+    name, own = lsp.node.device.name, lsp.node is ctx.node
+    noise = lsp.node.device.noise("lsp", level.value)
+    hold = f"{noise % 800 + 390}/{'*' if own else 1199}"
+    stamps = f"0x{noise % 4000 + 256:08X}   0x{noise >> 16:04X}"
+    head = f"{f'{name[:14]}.00-00':20}{' *'[own]} {stamps}              {hold:17}{lsp.attached:d}/0/0"
+    if not ctx.get("detail"):
+        return [head]
+    kind = "IS-Extended" if lsp.config.wide_metrics else "IS"
     return [
-        f"  Area Address: {config.area}",
+        head,
+        f"  Area Address: {lsp.config.area}",
         "  NLPID:        0xCC",
         f"  Hostname: {name}",
+        *(f"  Metric: {cost:<10} {kind} {peer.device}.00" for peer, cost in lsp.neighbors),
         *(
-            f"  Metric: {cost(ports[n.interface]):<10} {kind} {n.device}.00"
-            for n in state.neighbors
-            if n.level & level
-        ),
-        *(
-            f"  Metric: {cost(ports[each]):<10} IP {address.network}"
-            for each in state.interfaces
-            if (address := node.ports[each].address) and node.ports[each].up
+            f"  Metric: {cost:<10} IP{'-Interarea' * leaked} {prefix}"
+            for prefix, cost, leaked in lsp.prefixes
         ),
     ]
 
@@ -140,23 +126,9 @@ def _database(ctx: Context) -> str:
             f"IS-IS Level-{level} Link State Database:",
             "LSPID                 LSP Seq Num  LSP Checksum  LSP Holdtime/Rcvd      ATT/P/OL",
         ]
-        for name in _flooding(ctx, level):
-            far, own = ctx.far(name), name == ctx.device.name
-            noise, area = far.device.noise("lsp", level.value), (far.device.isis or Isis()).area
-            areas = {(ctx.far(each).device.isis or Isis()).area for each in _beyond(ctx, name)}
-            hold = f"{noise % 800 + 390}/{'*' if own else 1199}"
-            attached = int(level is Level.ONE and bool(areas - {area}))
-            stamps = f"0x{noise % 4000 + 256:08X}   0x{noise >> 16:04X}"
-            found.append(
-                f"{f'{name[:14]}.00-00':20}{' *'[own]} {stamps}              {hold:17}{attached}/0/0"
-            )
-            found += _lsp_detail(ctx, name, level) if ctx.get("detail") else []
+        for lsp in ctx.live.isis_database(ctx.device.name, level):
+            found += _lsp(ctx, lsp, level)
     return lines(found)
-
-
-def _beyond(ctx: Context, name: str) -> list[str]:
-    state = ctx.far(name).isis
-    return [each.device for each in state.neighbors if each.level & Level.TWO] if state else []
 
 
 def _rib(ctx: Context) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from nocbench.ip.forwarding.lsps import Lsp, interface_cost
 from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.addresses import is_ipv6
 from nocbench.ip.model.interfaces import InterfaceKind, IsisPort, Level
@@ -16,7 +17,6 @@ from nocbench.ip.vendors.h3c.display.routes import next_hop6
 from nocbench.ip.vendors.layout import hms, lines, row
 
 _LEVELS = {Level.ONE: "L1", Level.TWO: "L2", Level.BOTH: "L1L2"}
-_DEFAULT_COST = 10
 
 
 def _process(context: Context) -> tuple[Isis, IsisState]:
@@ -82,12 +82,6 @@ def _port(node: Node, name: str) -> IsisPort:
     return node.device.interfaces[name].isis or IsisPort()
 
 
-def _cost(node: Node, name: str) -> int:
-    cost = _port(node, name).cost
-    loopback = node.device.interfaces[name].kind is InterfaceKind.LOOPBACK
-    return cost if cost is not None else node.device.spec.isis_loopback_cost if loopback else _DEFAULT_COST
-
-
 def interfaces(context: Context) -> str:
     config, _ = _process(context)
     widths = 10, 14, 14, 10, 6, 7
@@ -108,7 +102,7 @@ def interfaces(context: Context) -> str:
             + row(widths, f"{port.index:05}", *states, 1, each.mtu - 3, level, "--" if direct else "No/No")
         )
         if context.get("detail"):
-            cost = _cost(context.node, each.name)
+            cost = interface_cost(context.node, each.name)
             pairs = (
                 ("IP address", ip(port.address.address) if port.address else ""),
                 ("Hello timer", 10),
@@ -121,32 +115,12 @@ def interfaces(context: Context) -> str:
     return lines(text)
 
 
-def _flooded(context: Context, level: Level) -> list[Node]:
-    """The routers whose LSPs reach this one."""
-    seen, waiting = {context.device.name: context.node}, [context.node]
-    for node in waiting:
-        for peer in node.isis.neighbors if node.isis else ():
-            if peer.level & level and peer.device not in seen:
-                seen[peer.device] = context.far(peer.device)
-                waiting.append(seen[peer.device])
-    return sorted(waiting, key=lambda node: node.device.isis.system_id if node.device.isis else "")
-
-
-def _lsp(context: Context, node: Node, level: Level) -> Iterator[str]:
-    config, state = node.device.isis or Isis(), node.isis or IsisState()
-    neighbors = [peer for peer in state.neighbors if peer.level & level]
-    prefixes = {name: own.network for name in state.interfaces if (own := node.ports[name].address)}
-    noise = node.device.noise("lsp", int(level))
-    attached = level is Level.ONE and any(peer.level & Level.TWO for peer in state.neighbors)
-    lsp_id = f"{config.system_id}.00-00{'*' * (node is context.node)}"
+def _lsp(context: Context, lsp: Lsp, level: Level) -> Iterator[str]:
+    config, noise = lsp.config, lsp.node.device.noise("lsp", int(level))
+    lsp_id = f"{config.system_id}.00-00{'*' * (lsp.node is context.node)}"
     figures = f"0x{5 + noise % 4000:08x}", f"0x{noise >> 16:04x}", 300 + noise % 900
-    yield row(
-        (22, 13, 14, 14, 8),
-        lsp_id,
-        *figures,
-        45 + 11 * len(neighbors) + 9 * len(prefixes),
-        f"{attached:d}/0/0",
-    )
+    length = 45 + 11 * len(lsp.neighbors) + 9 * len(lsp.prefixes)
+    yield row((22, 13, 14, 14, 8), lsp_id, *figures, length, f"{lsp.attached:d}/0/0")
     if context.get("detail"):
         wide = "+" if config.wide_metrics else " "
         yield from (
@@ -154,14 +128,11 @@ def _lsp(context: Context, node: Node, level: Level) -> Iterator[str]:
             " NLPID        IPv4",
             f" Area address {config.area}",
         )
-        for peer in neighbors:
-            yield from (
-                f"{wide}NBR  ID",
-                f"     {peer.system_id}.00{'':18}Cost: {_cost(node, peer.interface)}",
-            )
-        for name, prefix in prefixes.items():
-            yield "+IP-Extended" if config.wide_metrics else " IP-Internal"
-            yield f"     {ip(prefix.address):16}{ip(prefix.mask):19}Cost: {_cost(node, name)}"
+        for peer, cost in lsp.neighbors:
+            yield from (f"{wide}NBR  ID", f"     {peer.system_id}.00{'':18}Cost: {cost}")
+        for prefix, cost, leaked in lsp.prefixes:
+            yield ("+IP-Extended" if config.wide_metrics else " IP-Internal") + "*" * leaked
+            yield f"     {ip(prefix.address):16}{ip(prefix.mask):19}Cost: {cost}"
         yield ""
 
 
@@ -171,7 +142,8 @@ def database(context: Context) -> str:
     for level in _levels(context, config):
         text += [*_title(f"Level-{level:d} Link State Database"), ""]
         text += ["LSPID                 Seq Num      Checksum      Holdtime      Length  ATT/P/OL", "-" * 79]
-        text += [line for node in _flooded(context, level) for line in _lsp(context, node, level)]
+        for lsp in context.live.isis_database(context.device.name, level):
+            text += _lsp(context, lsp, level)
         text += ["", "    *-Self LSP, +-Self LSP(Extended), ATT-Attached, P-Partition, OL-Overload"]
     return lines(text)
 

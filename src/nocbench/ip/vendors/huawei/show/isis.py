@@ -2,19 +2,18 @@
 
 from collections.abc import Iterator
 
+from nocbench.ip.forwarding.lsps import Lsp, interface_cost
 from nocbench.ip.model.addresses import Prefix, is_ipv6
 from nocbench.ip.model.interfaces import InterfaceKind, IsisPort, Level
 from nocbench.ip.model.routing import Isis
 from nocbench.ip.protocols.records import IsisNeighbor, IsisState
 from nocbench.ip.protocols.routes import Route, RouteType
-from nocbench.ip.protocols.state import Node
 from nocbench.ip.vendors.base import Context, RefusedError
 from nocbench.ip.vendors.huawei.show.common import WIDE_RULE, cidr, covering, state
 from nocbench.ip.vendors.huawei.words import LEVELS, ip, shorter
 from nocbench.ip.vendors.layout import hms, lines, row
 
 _TYPES = {Level.ONE: "L1", Level.TWO: "L2", Level.BOTH: "L1L2"}
-_DEFAULT_COST = 10
 
 
 def _process(context: Context) -> tuple[Isis, IsisState]:
@@ -94,14 +93,8 @@ def brief(context: Context) -> str:
     )
 
 
-def _cost(node: Node, name: str) -> int:
-    interface = node.device.interfaces[name]
-    usual = node.device.spec.isis_loopback_cost if interface.kind is InterfaceKind.LOOPBACK else _DEFAULT_COST
-    return usual if interface.isis is None or interface.isis.cost is None else interface.isis.cost
-
-
 def _brief_port(context: Context, name: str) -> list[str]:
-    address, cost = context.node.ports[name].address, _cost(context.node, name)
+    address, cost = context.node.ports[name].address, interface_cost(context.node, name)
     return [
         "",
         f"Interface: {ip(address.address if address else 0)}({shorter(name)})",
@@ -130,7 +123,7 @@ def interfaces(context: Context) -> str:
 
 
 def _port_detail(context: Context, name: str, port: IsisPort) -> list[str]:
-    address, cost = context.node.ports[name].address, _cost(context.node, name)
+    address, cost = context.node.ports[name].address, interface_cost(context.node, name)
     parameters = " ".join(
         word for word, on in (("p2p", port.point_to_point), ("passive", port.passive)) if on
     )
@@ -143,33 +136,15 @@ def _port_detail(context: Context, name: str, port: IsisPort) -> list[str]:
     ]
 
 
-def _flooded(context: Context, level: Level) -> list[Node]:
-    """The routers whose LSPs arrive: those joined to this one by adjacencies of the level."""
-    found = {context.device.name: context.node}
-    waiting = [context.node]
-    while waiting:
-        seen = waiting.pop().isis
-        for peer in seen.neighbors if seen else ():
-            if peer.level & level and peer.device not in found:
-                found[peer.device] = context.far(peer.device)
-                waiting.append(found[peer.device])
-    return sorted(found.values(), key=lambda node: node.device.isis.system_id if node.device.isis else "")
-
-
-def _lsp(context: Context, node: Node, level: Level) -> Iterator[str]:
-    config, seen = node.device.isis or Isis(), node.isis or IsisState()
-    neighbors = [peer for peer in seen.neighbors if peer.level & level]
-    prefixes = [(address.network, name) for name in seen.interfaces if (address := node.ports[name].address)]
-    noise = node.device.noise("lsp", int(level))
-    attached = level is Level.ONE and any(peer.level & Level.TWO for peer in seen.neighbors)
-    name = f"{config.system_id}.00-00{'*' * (node is context.node)}"
-    length = 56 + 17 * len(neighbors) + 13 * len(prefixes)
+def _lsp(context: Context, lsp: Lsp, level: Level) -> Iterator[str]:
+    config, noise = lsp.config, lsp.node.device.noise("lsp", int(level))
+    name = f"{config.system_id}.00-00{'*' * (lsp.node is context.node)}"
     cells = (
         f"{noise % 4000 + 9:#010x}",
         f"{noise >> 16:#x}",
         400 + noise % 790,
-        length,
-        f"{int(attached)}/0/0",
+        56 + 17 * len(lsp.neighbors) + 13 * len(lsp.prefixes),
+        f"{lsp.attached:d}/0/0",
     )
     yield row((22, 13, 14, 14, 8), name, *cells)
     if context.get("detail"):
@@ -179,13 +154,10 @@ def _lsp(context: Context, node: Node, level: Level) -> Iterator[str]:
             " NLPID        IPV4",
             f" AREA ADDR    {config.area}",
         )
-        yield from (
-            f"{wide}NBR  ID      {peer.system_id}.00  COST: {_cost(node, peer.interface)}"
-            for peer in neighbors
-        )
+        yield from (f"{wide}NBR  ID      {peer.system_id}.00  COST: {cost}" for peer, cost in lsp.neighbors)
         kind = "+IP-Extended" if config.wide_metrics else " IP-Internal"
-        for prefix, port in prefixes:
-            yield f"{kind}  {ip(prefix.address):16}{ip(prefix.mask):17}COST: {_cost(node, port)}"
+        for prefix, cost, leaked in lsp.prefixes:
+            yield f"{kind}{' *'[leaked]} {ip(prefix.address):16}{ip(prefix.mask):17}COST: {cost}"
         yield ""
 
 
@@ -193,13 +165,13 @@ def database(context: Context) -> str:
     config, _ = _process(context)
     found = _title(f"Database information for ISIS({config.id})")
     for level in _levels(context, config):
-        nodes = _flooded(context, level)
+        held = context.live.isis_database(context.device.name, level)
         found += [f"{'':26}Level-{int(level)} Link State Database", ""]
         found += ["LSPID                 Seq Num      Checksum      Holdtime      Length  ATT/P/OL", "-" * 79]
         found += [
-            *(line for node in nodes for line in _lsp(context, node, level)),
+            *(line for lsp in held for line in _lsp(context, lsp, level)),
             "",
-            f"Total LSP(s): {len(nodes)}",
+            f"Total LSP(s): {len(held)}",
         ]
         found += ["    *(In TLV)-Leaking Route, *(By LSPID)-Self LSP, +-Self LSP(Extended),",
                   "           ATT-Attached, P-Partition, OL-Overload", ""]  # fmt: skip
