@@ -1,9 +1,8 @@
 """Networks that between them hold every Comware platform in every role."""
 
-from ntc_templates.parse import parse_output
-
 from nocbench.ip.vendors.backend import run_command
 from tests.support.configuration import live_of
+from tests.support.templates import parse, template_of
 
 NETWORKS = (("enterprise", 5), ("enterprise", 6), ("fabric", 5), ("fabric", 6), ("metro", 2), ("metro", 3))
 
@@ -26,5 +25,4 @@ def run(live, node, command):
 
 
 def parsed(live, node, command, template=None):
-    platform = "linux" if node.device.is_host else "hp_comware"
-    return parse_output(platform=platform, command=template or command, data=run(live, node, command))
+    return parse(template_of(node.device.vendor, template or command), run(live, node, command))

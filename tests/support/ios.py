@@ -1,13 +1,17 @@
 """Networks that between them hold every Cisco platform in every role."""
 
-import re
-
-from ntc_templates.parse import parse_output
-
 from nocbench.ip.vendors.backend import run_command
 from tests.support.configuration import live_of
+from tests.support.templates import parse, template_of
 
-NETWORKS = (("enterprise", 1), ("enterprise", 4), ("fabric", 1), ("metro", 0), ("metro", 2))
+NETWORKS = (
+    ("enterprise", 1),
+    ("enterprise", 4),
+    ("enterprise", 11),
+    ("fabric", 1),
+    ("metro", 0),
+    ("metro", 2),
+)
 
 
 def nodes(having=lambda node: True, *, sample=False):
@@ -27,14 +31,9 @@ def run(live, node, command):
     return run_command(live, node.device.name, command)
 
 
-def parsed(live, node, command, template=None, *, text=None, without=()):
-    """`without` names real lines that the template does not know, by patterns."""
-    lines = (text or run(live, node, command)).splitlines()
-    kept = [line for line in lines if not any(re.match(each, line) for each in without)]
-    return parse_output(platform="cisco_ios", command=template or command, data="\n".join(kept))
+def parsed(live, node, command, template=None):
+    return parse(template_of("cisco", template or command), run(live, node, command))
 
 
-def columns(live, node, command, names, **options):
-    return sorted(
-        tuple(row[name] for name in names.split()) for row in parsed(live, node, command, **options)
-    )
+def columns(live, node, command, names):
+    return sorted(tuple(row[name] for name in names.split()) for row in parsed(live, node, command))

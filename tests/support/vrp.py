@@ -1,9 +1,8 @@
 """Networks that between them hold every VRP platform."""
 
-from ntc_templates.parse import parse_output
-
 from nocbench.ip.vendors.backend import run_command
 from tests.support.configuration import live_of
+from tests.support.templates import parse, template_of
 
 NETWORKS = (("enterprise", 0), ("enterprise", 7), ("fabric", 0), ("fabric", 3), ("metro", 0), ("metro", 1))
 
@@ -25,4 +24,4 @@ def run(live, node, command):
 
 
 def parsed(live, node, command, template=None):
-    return parse_output(platform="huawei_vrp", command=template or command, data=run(live, node, command))
+    return parse(template_of("huawei", template or command), run(live, node, command))

@@ -57,6 +57,7 @@ class Builder:
         self._serials = {0}
         self._free_ports: dict[str, list[Interface]] = {}
         self._addresses: set[int] = set()
+        self._edge_numbers: dict[str, int] = {}
 
     def site(self) -> str:
         lap, place = divmod(self._sites_named, len(self._sites))
@@ -199,6 +200,11 @@ class Builder:
     def _add_flows(self, flows: Iterable[Flow]) -> None:
         held = {_packets(flow) for flow in self.network.flows}
         self.network.flows += [flow for flow in flows if _packets(flow) not in held]
+
+    def route_distinguisher(self, device: Device, asn: int, number: int) -> str:
+        """Its own on every device. Of type 0, since ntc-templates reads no other on VRP and Comware."""
+        edge = self._edge_numbers.setdefault(device.name, len(self._edge_numbers) + 1)
+        return f"{asn}:{edge}{number:04}"
 
     def note(self, text: str) -> None:
         self.network.notes.append(text)

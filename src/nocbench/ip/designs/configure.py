@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from nocbench.ip.designs.addressing import Pool, address_of, prefix_of
 from nocbench.ip.designs.builder import Builder, Ends, Lan
-from nocbench.ip.model.addresses import Prefix, format_address
+from nocbench.ip.model.addresses import Prefix
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.interfaces import Interface, InterfaceKind, IsisPort, Level, OspfPort, Switchport
 from nocbench.ip.model.routing import (
@@ -42,10 +42,6 @@ def loopback(device: Device) -> Interface:
 
 def router_id(device: Device) -> int:
     return address_of(loopback(device))
-
-
-def route_distinguisher(device: Device, number: int) -> str:
-    return f"{format_address(router_id(device))}:{number}"
 
 
 def vlan_interface(device: Device, lan: Lan, address: Prefix | None) -> Interface:

@@ -69,9 +69,7 @@ def test_ospf_neighbors(nodes):
             (ip(n.router_id), ip(n.address), each.name) for each in interfaces for n in each.neighbors
         )
         assert columns(live, node, "show ip ospf neighbor", "neighbor_id ip_address interface") == wanted
-        # The template takes an age only as hh:mm:ss, which a device prints on the first day alone.
-        detail, age = "show ip ospf neighbor detail", ("    Neighbor is up for",)
-        assert columns(live, node, detail, "neighbor_id address interface", without=age) == wanted
+        assert columns(live, node, "show ip ospf neighbor detail", "neighbor_id address interface") == wanted
         assert columns(live, node, "show ip ospf interface brief", "ip_address area cost") == sorted(
             (ip(each.address.address), str(each.area), str(each.cost)) for each in interfaces
         )
@@ -175,13 +173,15 @@ def test_vrfs(nodes):
     for live, node in nodes(lambda node: node.device.vrfs):
         vrfs = sorted(node.device.vrfs.items())
         assert columns(live, node, "show vrf", "name default_rd") == [(name, vrf.rd) for name, vrf in vrfs]
-        for name, vrf in vrfs:  # one by one: the template runs on past a VRF that only exports
-            (row,) = parsed(live, node, f"show vrf detail {name}")
-            assert (row["vrf"], row["rt_import"], row["rt_export"]) == (
+        assert columns(live, node, "show vrf detail", "vrf rd rt_import rt_export") == [
+            (
                 name,
+                vrf.rd,
                 vrf.import_targets + vrf.evpn_import_targets,
                 vrf.export_targets + vrf.evpn_export_targets,
             )
+            for name, vrf in vrfs
+        ]
         rows = columns(live, node, "show ip vrf interfaces", "interface vrf")
         assert {(port_key(name), vrf) for name, vrf in rows} >= {
             (port_key(name), each.vrf) for name, each in node.device.interfaces.items() if each.vrf
@@ -207,9 +207,11 @@ def test_vxlan(nodes):
             [(str(each.vni), str(vlan)) for vlan, each in device.bridge_domains.items()]
             + [(str(vrf.vni), str(vrf.vni_carrier)) for vrf in device.vrfs.values() if vrf.vni]
         )
-        # The template wants a MAC in the column where a layer-2 row has its count of routes.
-        assert columns(live, node, "show nve peers", "peer vni", without=(".* L2CP ",)) == sorted(
-            (ip(peer), str(vni)) for peer, tunnel in node.vxlan_tunnels.items() for vni in tunnel.l3_vnis
+        assert columns(live, node, "show nve peers", "peer vni type") == sorted(
+            (ip(peer), str(vni), kind)
+            for peer, tunnel in node.vxlan_tunnels.items()
+            for kind, vnis in (("L2CP", tunnel.vnis), ("L3CP", tunnel.l3_vnis))
+            for vni in vnis
         )
 
 
@@ -219,6 +221,16 @@ def test_vrrp(nodes):
             assert columns(live, node, command, "group state priority virtual_ip_address") == sorted(
                 (str(each.id), each.state.title(), str(each.priority), ip(each.address)) for each in node.vrrp
             )
+
+
+def test_dhcp_bindings(nodes):
+    for live, node in nodes(lambda node: node.device.dhcp_pools):
+        rows = columns(live, node, "show ip dhcp binding", "ip_address hardware_address")
+        assert [(address, int(client.replace(".", "")[2:], 16)) for address, client in rows] == sorted(
+            (ip(each.address.address), each.mac)
+            for each in live.state.leases.values()
+            if each.server == node.device.name
+        )
 
 
 def test_nat(nodes):

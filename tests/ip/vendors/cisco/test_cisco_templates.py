@@ -7,7 +7,7 @@ from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.addresses import parse_mac
 from nocbench.ip.model.interfaces import InterfaceKind
 from nocbench.ip.model.platforms import PLATFORMS, Feature
-from tests.support.ios import columns, parsed, run
+from tests.support.ios import columns, parsed
 
 
 def switches(nodes):
@@ -106,14 +106,13 @@ def test_switchports(nodes):
 
 
 def test_interface_configuration(nodes):
-    """The template knows a router's plain addressing lines alone, and stops at `end`."""
-    unknown = ("end", " vrrp", " isis", " no isis", " xconnect", " channel-group")
-    for live, node in nodes(lambda node: node.device.platform == "cisco-asr"):
+    for live, node in nodes():
         for name, each in node.device.interfaces.items():
-            (row,) = parsed(live, node, f"show running-config interface {name}", without=unknown)
+            (row,) = parsed(live, node, f"show running-config interface {name}")
             assert (row["interface"], row["vrf"], row["description"]) == (name, each.vrf, each.description)
             assert row["ip_address"] == (ip(each.address.address) if each.address else "")
-            assert (row["access_group_in"], row["outer_vlan"]) == (each.acl_in, str(each.vlan or ""))
+            tag = each.vlan if each.kind is InterfaceKind.SUBINTERFACE else ""
+            assert (row["access_group_in"], row["outer_vlan"]) == (each.acl_in, str(tag))
 
 
 def test_bundles(nodes):
@@ -189,10 +188,8 @@ def test_spanning_tree(nodes):
 
 
 def test_spanning_tree_root(nodes):
-    """The template knows the heading of per-VLAN mode alone; the rows are alike."""
     for live, node in nodes(lambda node: node.stp):
-        text = run(live, node, "show spanning-tree root").replace("MST Instance", "Vlan")
-        rows = parsed(live, node, "show spanning-tree root", text=text)
+        rows = parsed(live, node, "show spanning-tree root")
         assert [(row["vlan_id"], parse_mac(row["root_id"]), int(row["root_cost"])) for row in rows] == [
             (f"MST{number}", each.root.mac, each.root_cost)
             for number, each in sorted(node.stp.items())

@@ -8,7 +8,7 @@ from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.interfaces import InterfaceKind
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.model.routing import Family
-from tests.support.comware import nodes, parsed, run
+from tests.support.comware import nodes, parsed
 
 
 def switches():
@@ -93,15 +93,8 @@ def test_counters():
 
 
 def test_routing_tables():
-    """The template has no IPv6 next hops, so it cannot read a VRF that runs over SRv6."""
     for live, node in nodes():
         for vrf, table in node.tables.items():
-            if any(
-                hop.tunnel and hop.tunnel.endpoint >> 32
-                for route in table.routes()
-                for hop in route.next_hops
-            ):
-                continue
             rows = parsed(live, node, "display ip routing-table" + f" vpn-instance {vrf}" * bool(vrf))
             shown = [
                 (
@@ -196,17 +189,13 @@ def test_bgp_peers():
 
 
 def test_vpn_instances():
-    """The template reads only distinguishers of the form number:number."""
     for live, node in nodes(having=lambda node: node.device.vrfs):
         vrfs = node.device.vrfs
         rows = parsed(live, node, "display ip vpn-instance")
-        assert {row["name"]: row["rd"] for row in rows} == {
-            name: "" if "." in vrf.rd else vrf.rd for name, vrf in vrfs.items()
-        }
+        assert {row["name"]: row["rd"] for row in rows} == {name: vrf.rd for name, vrf in vrfs.items()}
         for name, vrf in vrfs.items():
-            command = f"display ip vpn-instance instance-name {name}"
-            assert not vrf.rd or f"  Route Distinguisher : {vrf.rd}" in run(live, node, command).splitlines()
-            (row,) = parsed(live, node, command + " | exclude Distinguisher" * ("." in vrf.rd), command)
+            (row,) = parsed(live, node, f"display ip vpn-instance instance-name {name}")
+            assert row["rd"] == vrf.rd
             assert (row["ipv4_import_rts"], row["ipv4_export_rts"]) == (
                 vrf.import_targets,
                 vrf.export_targets,

@@ -1,6 +1,5 @@
 """ntc-templates, written against real devices, reads back the state."""
 
-import re
 from collections import Counter
 
 import pytest
@@ -53,13 +52,10 @@ def test_interface_detail(step):
 
 
 def test_routing_tables():
-    """The template knows no table's name but Public."""
     for live, node in nodes():
         for vrf, table in node.tables.items():
             command = f"display ip routing-table{f' vpn-instance {vrf}' * bool(vrf)} verbose"
-            rows = parsed(
-                live, node, command + " | exclude Table" * bool(vrf), "display ip routing-table verbose"
-            )
+            rows = parsed(live, node, command, "display ip routing-table verbose")
             assert len(rows) == run(live, node, command).count("Destination:")
             active = [row for row in rows if row["state"].startswith("Active")]
             assert Counter(
@@ -72,6 +68,23 @@ def test_routing_tables():
                 if route.preference
             }
             assert {str(route.prefix) for route in table.routes()} <= {row["destination"] for row in active}
+
+
+def test_ipv6_routing_table():
+    for live, node in nodes(lambda node: node.table6.best):
+        rows = parsed(live, node, "display ipv6 routing-table verbose")
+        assert Counter(
+            (
+                Prefix.parse(f"{row['destination']}/{row['prefix_length']}"),
+                int(row["preference"]),
+                int(row["cost"]),
+            )
+            for row in rows
+        ) == {
+            (route.prefix, route.preference, route.metric): len(route.next_hops) or 1
+            for route in node.table6.routes()
+        }
+        assert {row["state"] for row in rows} == {"Active Adv"}
 
 
 def test_arp():
@@ -96,7 +109,6 @@ def test_mac_table():
 
 
 def test_vlans():
-    """The template reads only the first two ports of a line that continues a list."""
     for live, node in having(Feature.SWITCHING):
         switched = {name: each.switchport for name, each in node.device.interfaces.items() if each.switchport}
         expected = {
@@ -106,14 +118,14 @@ def test_vlans():
             if port.carries(vlan)
         }
         for command in ("display vlan", "display vlan brief"):
-            rows = parsed(live, node, command)
+            rows = parsed(live, node, command, "display vlan brief")
             assert {int(row["vlan_id"]) for row in rows} == {1, *node.device.vlans}
             assert {
                 (int(row["vlan_id"]), port_key(each)) for row in rows for each in row["interface"]
-            } <= expected
-            blocks = re.findall(r"^(\d+) (.*(?:\n .*)*)", run(live, node, command), re.MULTILINE)
-            ports = [(int(vlan), re.findall(r"([\w/-]+)\([UD]\)", block)) for vlan, block in blocks]
-            assert {(vlan, port_key(name)) for vlan, names in ports for name in names} == expected
+            } == expected
+        assert [int(row["vlan_id"]) for row in parsed(live, node, "display vlan")] == sorted(
+            {1, *node.device.vlans}
+        )
         rows = {row["interface"]: row for row in parsed(live, node, "display port vlan")}
         for name, port in switched.items():
             runs = [part.split("-") for each in rows[name]["trunk_vlan_list"] for part in each.split()]
@@ -169,16 +181,11 @@ def test_ipv6_neighbors():
 
 
 def test_vpn_instances():
-    """The template of the plain list knows only distinguishers of the form number:number."""
     for live, node in nodes(lambda node: node.device.vrfs):
         device = node.device
-        rows = [line.split() for line in run(live, node, "display ip vpn-instance").splitlines()]
-        assert all([name, *vrf.rd.split(), "IPv4"] in rows for name, vrf in device.vrfs.items())
-        readable = {name: vrf.rd for name, vrf in device.vrfs.items() if vrf.rd and "." not in vrf.rd}
-        command = r"display ip vpn-instance | include [ ][0-9]+:[0-9]+|Name"
-        assert {
-            row["name"]: row["rd"] for row in parsed(live, node, command, "display ip vpn-instance")
-        } == readable
+        assert {row["name"]: row["rd"] for row in parsed(live, node, "display ip vpn-instance")} == {
+            name: vrf.rd for name, vrf in device.vrfs.items()
+        }
         assert {
             row["name"]: sorted(row["interface_list"])
             for row in parsed(live, node, "display ip vpn-instance interface")

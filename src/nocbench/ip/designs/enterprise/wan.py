@@ -73,10 +73,12 @@ class Wan:
         configure.start_bgp(ce, self._customer_asn)
         to_spokes, to_hub = f"{self._vpn}_SPOKES", f"{self._vpn}_HUB"
         pe.vrfs[to_spokes] = Vrf(
-            configure.route_distinguisher(pe, self._number + 1), import_targets=[self._spoke_target]
+            builder.route_distinguisher(pe, self._asn, self._number + 1), import_targets=[self._spoke_target]
         )
         pe.vrfs[to_hub] = Vrf(
-            configure.route_distinguisher(pe, self._number), export_targets=[self._hub_target]
+            builder.route_distinguisher(pe, self._asn, self._number),
+            import_targets=[self._hub_target],
+            export_targets=[self._hub_target],
         )
         ports, tag, exports = builder.cable(pe, ce), builder.rng.randrange(100, 2000), []
         for vlan, vrf in enumerate((to_spokes, to_hub), tag):
@@ -112,7 +114,7 @@ class Wan:
         builder, rng, site = self.builder, self.builder.rng, self.builder.site()
         pe = self._add_pe(site, self._cores[1], single=number % 2 == self._number % 2)
         pe.vrfs[self._vpn] = Vrf(
-            configure.route_distinguisher(pe, self._number),
+            builder.route_distinguisher(pe, self._asn, self._number),
             import_targets=[self._hub_target],
             export_targets=[self._spoke_target],
         )

@@ -35,7 +35,7 @@ class Tenant:
         if self.name not in switch.vrfs:
             target = f"{self._asn}:{self.vni}"
             switch.vrfs[self.name] = Vrf(
-                configure.route_distinguisher(switch, 4000 + self._number),
+                self.builder.route_distinguisher(switch, self._asn, 4000 + self._number),
                 evpn_import_targets=[target],
                 evpn_export_targets=[target],
                 vni=self.vni,
@@ -61,7 +61,7 @@ class Tenant:
         vni = self._vni_base + lan.vlan
         target = f"{self._asn}:{vni}"
         leaf.bridge_domains[lan.vlan] = BridgeDomain(
-            vni, configure.route_distinguisher(leaf, lan.vlan), [target], [target]
+            vni, self.builder.route_distinguisher(leaf, self._asn, lan.vlan), [target], [target]
         )
         if leaf.vtep and leaf.vtep.vnis is not None:
             leaf.vtep.vnis = sorted([*leaf.vtep.vnis, vni])

@@ -37,7 +37,7 @@ class Layer3Vpn:
     def _add_site(self, ring: Ring, pe: Device) -> Lan:
         target = f"{self.backbone.asn}:{self._number}"
         vrf = pe.vrfs[self.name] = Vrf(
-            configure.route_distinguisher(pe, self._number), "", [target], [target]
+            self.builder.route_distinguisher(pe, self.backbone.asn, self._number), "", [target], [target]
         )
         bgp, steered = configure.bgp_of(pe), self._color is not None
         if not any(Family.VPNV4 in peer.families for peer in bgp.peers):

@@ -82,7 +82,9 @@ def read_lldp(vendor: str, text: str) -> list[Neighbor]:
 def read_arp(vendor: str, text: str) -> dict[Address, ArpEntry]:
     entries = {}
     for row in rows(rf"({IP}) +(?:dev \S+ lladdr |(\d+|-) +)?({MAC})(.*)", text):
-        static = row[2] == "-" if vendor == "cisco" else bool(re.search(r" (S--|S|PERMANENT)( |$)", row[4]))
+        static = (
+            row[2] == "-" if vendor == "cisco" else bool(re.search(r" (S-[-\d]|S|PERMANENT)( |$)", row[4]))
+        )
         entries[address(row[1])] = ArpEntry(mac_key(row[3]), static)
     return entries
 

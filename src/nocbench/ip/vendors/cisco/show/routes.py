@@ -253,7 +253,8 @@ def _cef(ctx: Context) -> str:
     if ctx.get("address"):
         route = _matches(ctx, routes)
         if route is None:
-            return "%Prefix not found" if ctx.prefix() else "0.0.0.0/0\n  no route"
+            flags = ", epoch 2, flags [default route handler, default route]" * bool(ctx.get("detail"))
+            return "%Prefix not found" if ctx.prefix() else f"{DEFAULT_ROUTE}{flags}\n  no route"
         return lines(_cef_entry(ctx, route))
     if ctx.get("detail"):
         head = f"IPv4 CEF is enabled and running\nVRF {ctx.get('vrf', 'Default')}"

@@ -95,7 +95,8 @@ def _pools(ctx: Context) -> str:
 def _bindings(ctx: Context) -> str:
     rows = []
     for lease in _leases(ctx):
-        client, ends = f"01{lease.mac:012x}", ctx.time(-ctx.between(43200, 86400, "lease", lease.mac))
+        client, days = f"01{lease.mac:012x}", ctx.device.dhcp_pools[lease.pool].lease_days
+        ends = ctx.time(-ctx.between(days * 43200, days * 86400, "lease", lease.mac))
         rows.append(
             (
                 ip(lease.address.address),

@@ -85,7 +85,8 @@ def leases(context: Context) -> str:
     given = [each for each in context.live.state.leases.values() if each.server == context.device.name]
     rows = []
     for lease in sorted(given, key=lambda each: each.address):
-        end = context.time(-context.between(43200, 86000, "lease", lease.mac))
+        days = context.device.dhcp_pools[lease.pool].lease_days
+        end = context.time(-context.between(days * 43200, days * 86400, "lease", lease.mac))
         rows.append(
             row(
                 widths,

@@ -12,7 +12,7 @@ from nocbench.ip.vendors.huawei.words import ip, is_vrp8, short
 from nocbench.ip.vendors.layout import lines, row
 from nocbench.ip.vendors.vrp_like.text import mac
 
-_ARP_TYPES = {"own": "I -", "dynamic": "D-0", "static": "S--"}
+_ARP_TYPES = {"own": "I -", "dynamic": "D-0", "static": "S-0"}
 
 
 def _lldp_ports(context: Context) -> list[str]:

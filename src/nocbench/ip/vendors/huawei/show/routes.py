@@ -291,6 +291,33 @@ def fib(context: Context) -> str:
     )
 
 
+def _brief6(line: Line) -> str:
+    route = line.route
+    return f"""
+Destination  : {ip(route.prefix.address):39} PrefixLength : {route.prefix.length}
+NextHop      : {ip(line.next_hop) if line.next_hop else "::":39} Preference   : {route.preference}
+Cost         : {route.metric:<39} Protocol     : {line.protocol}
+RelayNextHop : {"::":39} TunnelID     : 0x0
+Interface    : {line.interface:39} Flags        : {line.flags}"""
+
+
+def _verbose6(context: Context, line: Line) -> str:
+    route = line.route
+    priority = "high" if route.source is Source.CONNECTED else "medium"
+    return f"""
+ Destination  : {ip(route.prefix.address):31} PrefixLength : {route.prefix.length}
+ NextHop      : {ip(line.next_hop) if line.next_hop else "::":31} Preference   : {route.preference}
+ Neighbour    : {"::":31} ProcessID    : {_process(context, line, "")}
+ Label        : {"NULL":31} Protocol     : {line.protocol.partition("-")[0]}
+ State        : {"Active Adv":31} Cost         : {route.metric}
+ Entry ID     : {context.device.noise("route", route.prefix):<31} EntryFlags   : 0x80010050
+ Reference Cnt: {2:<31} Tag          : 0
+ Priority     : {priority:31} Age          : {context.age("", route.prefix)}sec
+ IndirectID   : 0x0
+ RelayNextHop : {"::":31} TunnelID     : 0x0
+ Interface    : {line.interface:31} Flags        : {line.flags}"""
+
+
 def ipv6_routes(context: Context) -> str:
     vrf = context.vrf(NO_VRF)
     every = (
@@ -299,14 +326,6 @@ def ipv6_routes(context: Context) -> str:
     found = _matching(context, every)
     if not found:
         return ""
-    blocks = (
-        f"""
-Destination  : {ip(line.route.prefix.address):39} PrefixLength : {line.route.prefix.length}
-NextHop      : {ip(line.next_hop) if line.next_hop else "::":39} Preference   : {line.route.preference}
-Cost         : {line.route.metric:<39} Protocol     : {line.protocol}
-RelayNextHop : {"::":39} TunnelID     : 0x0
-Interface    : {line.interface:39} Flags        : {line.flags}"""
-        for line in found
-    )
     count = f"Summary Count : {len(found)}" if context.get("address") else f"         {_count(found)}"
-    return lines(f"Routing Table : {'_public_' if is_vrp8(context.device) else 'Public'}", count, blocks)
+    blocks = (_verbose6(context, line) if context.get("detail") else _brief6(line) for line in found)
+    return lines(f"Routing Table : {_title(context, vrf)}", count, blocks)
