@@ -8,7 +8,7 @@ from nocbench.ip.model.interfaces import InterfaceKind
 # A row is the template's own command, then our other forms of it that a device prints in the same layout.
 _ROWS = {
     "cisco": """
-        ping | ping {address}
+        ping | ping {address} | ping {address} size 1600 df-bit
         traceroute | traceroute {address}
         show access-list | show access-lists {acl}
         show arp | show arp vrf {vrf} | show arp {interface}

@@ -20,7 +20,7 @@ def _port_rules(start, *places):
 # Each of these refuses or drops something that real devices print: see "Parsers" in docs/fidelity.md.
 # The value is the least change to the template's text that lets it read on.
 WIDENED = {
-    "cisco_ios_ping": {r"[\.\!/U/Q]": r"[\.\!/U/QM&]"},
+    "cisco_ios_ping": {r"[\.\!/U/Q]": r"[\.\!/U/QM]"},
     "cisco_ios_show_ip_dhcp_binding": {r"EXPIRATION (\S+)": r"EXPIRATION (\w+ \d+ \d+ \d+:\d+ [AP]M)"},
     "cisco_ios_show_ip_ospf_neighbor_detail": {"UP_TIME (": r"UP_TIME (\d+d\d+h|\d+w\d+d|\d+y\d+w|"},
     "cisco_ios_show_nve_peers": {"MAC_ADDRESS (": r"MAC_ADDRESS (\d+|"},

@@ -7,7 +7,8 @@ from nocbench.ip.vendors.base import Context, RefusedError
 from nocbench.ip.vendors.cisco.words import ip, present
 from nocbench.ip.vendors.layout import lines
 
-_ECHO_MARKS = {"": ".", "too_big": "M", "ttl": "&"}  # any other error is U, unreachable
+# Any other error is U, unreachable. The manual gives & for an expired echo, but routers let it time out.
+_ECHO_MARKS = {"": ".", "too_big": "M", "ttl": "."}
 _HOP_MARKS = {"net": "!N", "host": "!H", "prohibited": "!A"}
 _SIZES = range(36, 18025)
 
@@ -32,7 +33,7 @@ def _ping(ctx: Context) -> str:
     for echo in echoes:
         mark = "." if echo.error_from is None else _ECHO_MARKS.get(echo.error, "U")
         limited = marks[-1:] == mark  # routers send two unreachables a second at most
-        marks += "!" if echo.rtt_ms is not None else "." if limited and mark != "&" else mark
+        marks += "!" if echo.rtt_ms is not None else "." if limited else mark
     rate = f"Success rate is {100 * len(times) // len(echoes)} percent ({len(times)}/{len(echoes)})"
     if times:
         rate += f", round-trip min/avg/max = {min(times)}/{sum(times) // len(times)}/{max(times)} ms"
