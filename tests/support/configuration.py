@@ -1,6 +1,7 @@
 """Checks of a configuration language that are the same for every vendor."""
 
 import random
+import string
 from functools import cache
 from itertools import pairwise
 
@@ -64,6 +65,7 @@ def faults_on(vendor, networks):
 
 
 _ODD = ["", "?", "0", "-1", "99999999999", "256.1.1.1", "::", "{x}", "'", '"', "é", "\x00", "x" * 300, "all"]
+_EVERY_MARK = string.printable.strip() + "é"  # ends a banner, whatever opened it
 _SAMPLES = {
     "ip": ["10.0.0.1", "10.9.8.0", "0.0.0.0", "255.255.255.255"],
     "ip6": ["2001:db8::1", "2001:db8:5::", "::1:0:0"],
@@ -116,7 +118,7 @@ def fuzz(device, seed, count):
         edit, roll = session._edit(), chance.random()
         rules = edit.view.offered(edit)
         if session.asking:
-            line = chance.choice(["y", "n", "c", "^C", "#"])
+            line = chance.choice(["y", "n", "c", "^C", _EVERY_MARK])
         elif not session.configuring and not device.is_host:
             line = ENTER[device.vendor]
         elif roll < 0.15 or not rules:

@@ -37,6 +37,8 @@ class Edit:
     uncommitted: bool = False
     """Earlier lines have changed the candidate."""
     line: str = ""
+    closing_blanks: str = ""
+    """What was stripped from the end of `line`."""
     arguments: Mapping[str, Any] = field(default_factory=dict)
     undo: bool = False
 

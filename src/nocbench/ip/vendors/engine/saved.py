@@ -36,7 +36,7 @@ def read_saved(device: Device, text: str) -> tuple[Device, list[Ignored]]:
     for _ in range(_PASSES):
         reading, known = _Reading(device.copy(), refused), len(refused)
         for number, line in enumerate(text.splitlines(), 1):
-            reading.take(number, line.rstrip())
+            reading.take(number, line)
         for number, name in reading.awaited:
             if name not in reading.device.interfaces:
                 refused.setdefault(number, f"there is no {name}")
@@ -57,8 +57,8 @@ class _Reading:
     _skipping: int | None = None
     _question: Question | None = None
 
-    def take(self, number: int, line: str) -> None:
-        language, words = language_of(self.device.vendor), line.strip()
+    def take(self, number: int, written: str) -> None:
+        language, line, words = language_of(self.device.vendor), written.rstrip(), written.strip()
         indent = len(line) - len(line.lstrip())
         if self._question is None:
             if not words or (indent > (self._skipping or 0) and words[0] in ("!", language.separator)):
@@ -71,7 +71,7 @@ class _Reading:
             if words[0] in ("!", language.separator) or words in _CLOSERS or _HEADER.fullmatch(line):
                 return
         frames = [Frame(language.user, {}), Frame(language.system, {}), *(frame for _, frame in self._open)]
-        edit = Edit(language, self.device, frames, saved=True, line=line)
+        edit = Edit(language, self.device, frames, saved=True, line=line, closing_blanks=written[len(line) :])
         if reason := self.refused.get(number) or self._apply(number, edit):
             self.ignored.append(Ignored(number, line, reason))
             self._skipping = indent

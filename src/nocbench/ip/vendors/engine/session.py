@@ -72,6 +72,7 @@ class Session:
     def type(self, text: str, prompt: str = "") -> Answer:
         """Take one line. An error's caret allows for a prompt before the line."""
         line, edit = tidy(text), self._edit()
+        edit.closing_blanks = " " * len(text.rstrip("\r\n")[len(line) : MAX_LINE])
         if self._question:
             return self._apply(self._question.handler, replace(edit, line=line))
         if not line.strip() or (self.configuring and line.lstrip()[0] in ("!", self.language.separator)):

@@ -3,6 +3,7 @@
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.vendors.cisco.words import acl_rule, block, ip, is_standard, mac, present, zone
+from nocbench.ip.vendors.engine.banners import delimited
 from nocbench.ip.vendors.layout import ranges, with_mask
 
 Stanzas = list[list[str]]
@@ -174,6 +175,7 @@ def static_neighbors(device: Device) -> list[str]:
 
 def closing(device: Device) -> Stanzas:
     settings, policed = device.management, device.has(Feature.SWITCHING)
+    banner = delimited(settings.banner, "^C", marks_apart=True)
     vty = (
         settings.vty_acl and f"access-class {settings.vty_acl} in",
         settings.idle_minutes != 10 and f"exec-timeout {settings.idle_minutes} 0",
@@ -181,7 +183,7 @@ def closing(device: Device) -> Stanzas:
     )
     return [
         block("control-plane", policed and "service-policy input system-cpp-policy"),
-        f"banner motd ^C\n{settings.banner}\n^C".splitlines() if settings.banner else [],
+        f"banner motd {banner}".splitlines() if settings.banner else [],
         [
             *block("line con 0", "logging synchronous", "stopbits 1"),
             *block("line vty 0 4", *vty),

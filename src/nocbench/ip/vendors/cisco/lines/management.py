@@ -5,6 +5,7 @@ import hashlib
 from nocbench.ip.model.services import Management, User
 from nocbench.ip.vendors.cisco.config.system import HOUSEKEEPING, SERVICES, WEB
 from nocbench.ip.vendors.cisco.lines.core import GLOBAL, LANGUAGE, set_name, toggle
+from nocbench.ip.vendors.engine.banners import set_banner
 from nocbench.ip.vendors.engine.changes import rename
 from nocbench.ip.vendors.engine.edit import Edit
 
@@ -100,20 +101,7 @@ SERVER.sets("key [0 | <cipher:6|7>] <secret>", _settings, "aaa_secret", _secret)
 
 @GLOBAL.line("banner motd <text>", undo="banner motd")
 def _banner(edit: Edit) -> None:
-    if edit.undo:
-        _settings(edit).banner = ""
-        return
-    mark = "^C" if edit["text"].startswith("^C") else edit["text"][0]
-    _read_banner(edit, mark, edit["text"].removeprefix(mark))
-
-
-def _read_banner(edit: Edit, mark: str, text: str) -> None:
-    if mark in text:
-        _settings(edit).banner = text.partition(mark)[0].strip("\n")
-        return
-    if "\n" not in text:
-        edit.say(f"Enter TEXT message.  End with the character '{mark[0]}'.")
-    edit.expect(lambda reply: _read_banner(reply, mark, f"{text}\n{reply.line}"))
+    set_banner(edit, "Enter TEXT message.  End with the character '{mark}'.", "^C")
 
 
 GLOBAL.accepts("line (con | console) 0", enter=CONSOLE)

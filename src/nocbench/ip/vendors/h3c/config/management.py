@@ -6,6 +6,7 @@ from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.model.services import Management
+from nocbench.ip.vendors.engine.banners import delimited
 from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.config.stanzas import Stanza, present, settings, view
 
@@ -79,8 +80,7 @@ def monitoring_settings(management: Management) -> Iterator[Stanza]:
 
 
 def banner_settings(management: Management) -> Iterator[Stanza]:
-    text = " ".join(management.banner.replace("%", " ").split())
-    return settings(text and f"header login %{text}%")
+    return settings(management.banner and f"header login {delimited(management.banner, '%')}")
 
 
 def _scheme(management: Management, servers: list[int], services: tuple[str, ...]) -> list[str]:

@@ -5,6 +5,7 @@ import re
 
 from nocbench.ip.commands.world import BadArgumentError
 from nocbench.ip.model.services import Management, User
+from nocbench.ip.vendors.engine.banners import set_banner
 from nocbench.ip.vendors.engine.changes import rename
 from nocbench.ip.vendors.engine.edit import Edit
 from nocbench.ip.vendors.h3c import names
@@ -48,7 +49,9 @@ SYSTEM.line("sysname <name>")(lambda edit: rename(edit, edit["name"]))
 SYSTEM.sets("dns domain <name>", _settings, "domain")
 SYSTEM.sets("ssh server enable", _settings, "ssh")
 SYSTEM.sets(f"ssh server acl {ACL_REFERENCE}", _settings, "vty_acl", lambda edit: str(edit["acl"]))
-SYSTEM.sets("header login <text>", _settings, "banner", lambda edit: edit["text"].strip("%"))
+SYSTEM.line("header login <text>", undo="header login [<text>]")(
+    lambda edit: set_banner(edit, "Please input banner content, and quit with the character '{mark}'.")
+)
 SYSTEM.sets("snmp-agent sys-info contact <text>", _settings, "snmp_contact")
 SYSTEM.sets("snmp-agent sys-info location <text>", _settings, "snmp_location")
 SYSTEM.sets("snmp-agent community read [cipher | simple=clear] <secret>", _settings, "snmp_secret", _secret)

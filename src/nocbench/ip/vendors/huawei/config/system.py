@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.services import User
+from nocbench.ip.vendors.engine.banners import delimited
 from nocbench.ip.vendors.huawei.config import factory
 from nocbench.ip.vendors.huawei.config.section import Section, kept, system, view
 from nocbench.ip.vendors.huawei.words import CE, USG, ip, is_vrp8
@@ -140,7 +141,7 @@ def ssh(device: Device) -> Iterator[Section]:
 
 def terminals(device: Device) -> Iterator[Section]:
     management = device.management
-    yield system(management.banner and f'header login information "{" ".join(management.banner.split())}"')
+    yield system(management.banner and "header login information " + delimited(management.banner, '"'))
     vty = [
         management.vty_acl and f"acl {management.vty_acl} inbound",
         "authentication-mode aaa",

@@ -5,6 +5,7 @@ import re
 
 from nocbench.ip.commands.world import BadArgumentError
 from nocbench.ip.model.services import Management, User
+from nocbench.ip.vendors.engine.banners import set_banner
 from nocbench.ip.vendors.engine.changes import rename
 from nocbench.ip.vendors.engine.edit import Edit
 from nocbench.ip.vendors.huawei.config import factory
@@ -60,11 +61,8 @@ SYSTEM.sets("stelnet server enable", _management, "ssh")
 SYSTEM.sets("snmp-agent sys-info contact <text>", _management, "snmp_contact")
 SYSTEM.sets("snmp-agent sys-info location <text>", _management, "snmp_location")
 SYSTEM.sets("snmp-agent community read [cipher] <secret>", _management, "snmp_secret", _secret)
-SYSTEM.sets(
-    "header login information <text>",
-    _management,
-    "banner",
-    lambda edit: edit["text"].removeprefix('"').removesuffix('"'),
+SYSTEM.line("header login information <text>", undo="header login [information [<text>]]")(
+    lambda edit: set_banner(edit, "Info: Input banner text, and quit with the character '{mark}'.")
 )
 SYSTEM.adds("info-center loghost <address>", lambda edit: _management(edit).syslog_servers)
 SYSTEM.adds("dns server <address>", lambda edit: _management(edit).dns_servers)
