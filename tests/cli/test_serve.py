@@ -32,6 +32,7 @@ def test_serving_ends_with_the_scores_of_an_ordinary_run(tmp_path, capsys):
         printed, notes = server.communicate(timeout=60)
     assert server.returncode == 0 and "Traceback" not in notes
     assert re.search(r"accuracy +1\.000", printed)
+    assert "mine on lab: path: no episode yet, of 1." in printed and "path_res" not in printed
     assert main(["score", str(tmp_path / "run"), "--json"]) == 0
     assert '"mine"' in capsys.readouterr().out
 

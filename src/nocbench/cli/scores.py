@@ -32,16 +32,23 @@ def show(summary: Summary, title: str, as_json: bool, metrics: Sequence[str] = (
 
 
 def print_scores(summary: Summary, title: str, metrics: Sequence[str] = ()) -> None:
-    """`metrics` are the columns of the slices."""
+    """`metrics` are the columns of the slices. A kind, language or slice with no episode gets no figures."""
     check_metrics(metrics, summary.rows)
     for kind in dict.fromkeys(row.cell.kind for row in summary.rows):
         rows = [row for row in summary.rows if row.cell.kind == kind]
-        _print_headlines(f"{title}: {kind}", [row for row in rows if not row.cell.field])
-        slices = sorted((row for row in rows if row.cell.field), key=lambda row: row.cell.field)
+        begun = [row for row in rows if row.episodes]
+        if not begun:
+            expected = sum(row.expected for row in rows if not row.cell.field)
+            say(f"{title}: {kind}: no episode yet, of {expected:,}.\n")
+            continue
+        _print_headlines(f"{title}: {kind}", [row for row in begun if not row.cell.field])
+        slices = sorted((row for row in begun if row.cell.field), key=lambda row: row.cell.field)
         for field, group in groupby(slices, key=lambda row: row.cell.field):
             _print_slices(field, list(group), metrics)
         for advice in kind_named(kind).advice(summary.options):
             say(f"{advice}\n")
+    if not any(row.metrics for row in summary.rows):
+        return
     say(f"Means ± standard errors over tasks; {_NOT_APPLICABLE} does not apply or was not computed.")
     if summary.trusted:
         say("Trusted agent: it was not isolated from the ground truth, so the scores rest on its good faith.")
@@ -76,11 +83,13 @@ def _print_headlines(title: str, rows: Sequence[Row]) -> None:
     """A column for each language, since the metrics are too many for a terminal's width."""
     kind = kind_named(rows[0].cell.kind)
     common = [name for name in COMMON_METRICS if any(name in row.metrics for row in rows)]
-    names = dict.fromkeys((*kind.metrics, *common, *(name for row in rows for name in row.metrics)))
+    own = kind.metrics if any(name in row.metrics for row in rows for name in kind.metrics) else ()
+    names = dict.fromkeys((*own, *common, *(name for row in rows for name in row.metrics)))
     lines = [[name, *(figure(name, row.metrics.get(name)) for row in rows)] for name in names]
-    if leading := kind.leading_metric(rows[0].metrics):
-        bounds = [f"{leading}, 95%", *(interval(leading, row.metrics.get(leading)) for row in rows)]
-        lines.insert(list(names).index(leading) + 1, bounds)
+    if leading := kind.leading_metric({name: each for row in rows for name, each in row.metrics.items()}):
+        bounds = [interval(leading, row.metrics.get(leading)) for row in rows]
+        if set(bounds) != {_NOT_APPLICABLE}:
+            lines.insert(list(names).index(leading) + 1, [f"{leading}, 95%", *bounds])
     lines.append(["episodes", *map(_episodes, rows)])
     lines.append(["errors", *(f"{row.errors:,}" for row in rows)])
     counts = {
