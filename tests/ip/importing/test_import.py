@@ -132,6 +132,21 @@ def intents(network):
     return {flow.description for flow in network.flows}
 
 
+def test_of_a_recorded_suite_only_a_device_that_gave_nothing_is_listed(tmp_path, capsys):
+    captures = tmp_path / "suite" / "devices_outputs"
+    for name, text in {
+        "1/R1/display_current-configuration.txt": R1,
+        "1/R1/display_alarm_active.txt": "No alarm.",
+        "others/R1/display_clock.txt": "2025-03-01 14:30:00",
+        "1/R9/display_alarm_active.txt": "No alarm.",
+        "1/R9/display_clock.txt": "2025-03-01 14:30:00",
+    }.items():
+        (captures / name).parent.mkdir(parents=True, exist_ok=True)
+        (captures / name).write_text(text)
+    assert main(["import", str(tmp_path / "suite"), "--out", str(tmp_path / "own.yaml")]) == 0
+    assert f"Nothing was read from {captures / '1' / 'R9'}." in capsys.readouterr().out.splitlines()
+
+
 def test_a_flat_folder(saved, tmp_path, capsys):
     assert main(["import", str(saved), "--out", str(tmp_path / "own.yaml")]) == 0
     out, err = capsys.readouterr()

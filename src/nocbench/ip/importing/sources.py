@@ -77,13 +77,21 @@ def _preference(source: Source) -> tuple[bool, bool, int]:
 
 
 def gather(folder: Path, task: str = "") -> tuple[list[Texts], list[Path]]:
-    """The texts by device, and the files in which nothing of use was found."""
+    """The texts by device, and the files in which nothing of use was found.
+
+    Most of a recorded suite's captures are not meant for an import, so there these are devices' folders.
+    """
     found: list[tuple[Content, Source]] = []
     unused = []
     for path in _paths(folder, task):
         known = [(kind, each) for each in _split(path) for kind in _contents(each.text)]
         found += known
         unused += [] if known else [path]
+    if _is_recorded(folder):
+        read = {source.path.parent.name for _, source in found}
+        unused = list(
+            {path.parent.name: path.parent for path in unused if path.parent.name not in read}.values()
+        )
     hostnames = _hostnames([source for kind, source in found if kind is Content.CONFIGURATION])
     devices: dict[str, Texts] = {}
     for kind, source in found:
@@ -94,11 +102,15 @@ def gather(folder: Path, task: str = "") -> tuple[list[Texts], list[Path]]:
     return list(devices.values()), unused
 
 
+def _is_recorded(folder: Path) -> bool:
+    return (folder / files.OUTPUTS).is_dir()
+
+
 def _paths(folder: Path, task: str) -> list[Path]:
     if not folder.is_dir():
         cure = "Name the folder that holds the saved configurations."
         raise InputError("this is not a folder", file=folder, cure=cure)
-    if not (folder / files.OUTPUTS).is_dir():
+    if not _is_recorded(folder):
         if task:
             raise InputError("this is not a recorded suite", file=folder, cure="Leave out --task.")
         return list(_walk(folder, folder, _DEPTH))
