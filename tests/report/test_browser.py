@@ -128,6 +128,55 @@ def test_a_phone_in_the_dark(page, site, name):
     expect(page.locator("body")).to_have_css("background-color", "rgb(244, 246, 249)")
 
 
+# Each text's colour and the backgrounds under it are painted on a canvas, which blends them as the page does.
+PAINTED_TEXTS = """() => {
+  const canvas = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+  const paint = (colour) => {
+    canvas.fillStyle = colour;
+    canvas.fillRect(0, 0, 1, 1);
+    return [...canvas.getImageData(0, 0, 1, 1).data].slice(0, 3);
+  };
+  const under = (each) => {
+    if (each.parentElement) under(each.parentElement);
+    return paint(getComputedStyle(each).backgroundColor);
+  };
+  return [...document.querySelectorAll("td :is(.figure, small, bdi, .flag)")].map(
+    (each) => [each.parentElement.outerHTML, under(each), paint(getComputedStyle(each).color)]);
+}"""
+
+
+def contrast(*colours):
+    """WCAG 2's ratio."""
+
+    def luminance(colour):
+        shares = (each / 255 for each in colour)
+        red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in shares)
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+    darker, lighter = sorted(map(luminance, colours))
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_text_in_a_table_reaches_wcag_aa_on_the_deepest_shade(page, tmp_path, scheme):
+    assert contrast((118, 118, 118), (255, 255, 255)) == pytest.approx(4.54, abs=0.01)
+    tasks = [shutdown_task(number) for number in range(4)]  # one is not run, so that the rows are flagged
+    runs = (store(tmp_path / name, name, tasks, marks("111")) for name in ("reference", "mine"))
+    page.emulate_media(color_scheme=scheme)
+    page.goto((report(tmp_path / "site", *runs) / "analysis-rca.html").as_uri())
+    assert page.locator('.for-scale td[style="--shade:1.00"] small').count()
+    # These runs have no confusion matrix, whose shades are deeper.
+    page.evaluate("""() => {
+      const cell = document.querySelector('.for-scale td[style="--shade:1.00"]');
+      const matrix = cell.closest(".scroll").cloneNode(true);
+      matrix.classList.add("matrix");
+      matrix.querySelectorAll(".for-scale, small, .flag").forEach((each) => each.remove());
+      cell.closest(".scroll").after(matrix);
+    }""")
+    weak = {text: ratio for text, *pair in page.evaluate(PAINTED_TEXTS) if (ratio := contrast(*pair)) < 4.5}
+    assert weak == {}
+
+
 def test_a_new_kind_needs_nothing_but_its_review(page, tmp_path, monkeypatch):
     toy_kind.register(monkeypatch)
     sections = [
