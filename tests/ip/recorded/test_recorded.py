@@ -161,6 +161,14 @@ def test_the_example_gives_a_guess_one_task_in_three():
     assert ("ACC_SW_01", "FW_01") in review.drawing.links
 
 
+def test_the_reference_agent_solves_the_example():
+    suite = load_recorded(EXAMPLE)
+    for task in suite.tasks:
+        episode = suite.start(task.id)
+        answer = episode.kind.agents()["reference"](episode.view)
+        assert episode.finish(answer).metrics["accuracy"] == 1, answer
+
+
 def test_what_is_written_replays(tmp_path):
     names = ["A", "a", "x_y_z_1_2_3", "a:b*", "../up", "n" * 125 + "1", "n" * 125 + "2"]
     commands = [f"display ip routing-table vpn-instance {name}" for name in names]

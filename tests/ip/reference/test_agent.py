@@ -10,6 +10,7 @@ from nocbench.ip.model.routing import StaticRoute
 from nocbench.ip.model.services import StaticArp, Stp
 from nocbench.ip.reference.agent import open_estate, troubleshoot
 from nocbench.ip.reference.diagnosis import find_causes
+from nocbench.ip.reference.ticket import read_ticket
 from tests.support.sketch import Sketch
 from tests.support.troubleshooting import Desk
 
@@ -149,6 +150,22 @@ def test_a_ticket_without_both_ends_gets_a_reason_and_no_answer(ticket):
         == "The ticket must name the source device and the destination's address.\n<result>\n</result>"
     )
     assert not view.commands
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pc cannot reach web (10.0.7.2).",
+        "web (10.0.7.2) is unreachable from pc.",
+        "web (10.0.7.2) does not answer pc.",
+        "pc (10.0.2.2) cannot ping web (10.0.7.2).",
+        "pc (10.0.2.2) cannot ping 10.0.7.2.",
+        "web (10.0.7.2) is unreachable from pc (10.0.2.2).",
+    ],
+)
+def test_the_sources_own_address_is_not_taken_for_the_destination(text):
+    ticket = read_ticket(f"<task>\n{text}\n</task>", {"pc": "linux", "web": "linux"})
+    assert (ticket.source, str(ticket.destination)) == ("pc", "10.0.7.2")
 
 
 def test_a_failure_that_it_cannot_explain_is_not_called_healthy():

@@ -1,8 +1,10 @@
 """The devices' command lines, each command asked once, and the notes of what was seen."""
 
+from functools import lru_cache
+
 from nocbench.core.kind import View
 from nocbench.ip.commands.errors import DENIAL
-from nocbench.ip.commands.syntax import spell
+from nocbench.ip.commands.syntax import Command, parse, spell
 from nocbench.ip.commands.topics import Topic
 
 
@@ -26,13 +28,15 @@ class Console:
         self._notes = dict.fromkeys(self.notes[:count])
 
     def takes(self, device: str, topic: Topic, **arguments: object) -> bool:
-        """Whether the device's list of commands has one with the same keywords."""
+        """Whether the device's list of commands has one with the same keywords, or another spelling of it."""
         command = self._spelled(device, topic, arguments)
         if device not in self._usage:
             self._usage[device] = self._view.call("list_commands", device=device)
         words = [word for word in command.split()[:3] if not any(map(str.isdigit, word[-1]))]
         lines = self._usage[device].splitlines()
-        return bool(words) and any(all(word in line for word in words) for line in lines)
+        if words and any(all(word in line for word in words) for line in lines):
+            return True
+        return command in _captured(self.vendors[device], self._usage[device])
 
     def show(self, device: str, topic: Topic, **arguments: object) -> str | None:
         """None if it is refused; empty if the device has no such command."""
@@ -56,3 +60,10 @@ class Console:
             return spell(self.vendors[device], topic, **{k: v for k, v in arguments.items() if v != ""})
         except (ValueError, KeyError):
             return ""
+
+
+@lru_cache(maxsize=256)
+def _captured(vendor: str, usage: str) -> frozenset[str]:
+    """A recording lists its commands as they were typed: `ip route` for `ip route show`."""
+    parsed = (parse(vendor, line) for line in usage.splitlines())
+    return frozenset(each.canonical for each in parsed if isinstance(each, Command))

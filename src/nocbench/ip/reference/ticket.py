@@ -13,6 +13,7 @@ from nocbench.ip.reference.reading.words import IP, port_name
 _PORT = r"([A-Za-z0-9-]*[A-Za-z][0-9]+(?:[/:][0-9]+)*)"
 _LINK = re.compile(rf"(\S+) {_PORT} (?:-|to) (\S+) {_PORT}")
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
+_ADDRESS = re.compile(rf"(?<![\d.]){_OCTET}(?:\.{_OCTET}){{3}}(?!\.?\d)")
 
 
 class UnreadableTicketError(ValueError):
@@ -36,7 +37,8 @@ class Ticket:
 def read_ticket(prompt: str, vendors: Mapping[str, str]) -> Ticket:
     task = prompt.rpartition("<task>")[2].partition("</task>")[0].strip()
     text, _, rest = task.partition("\n\n")
-    address = re.search(rf"(?<![\d.]){_OCTET}(?:\.{_OCTET}){{3}}(?!\.?\d)", text)
+    text = _without_source_address(text, vendors)
+    address = _ADDRESS.search(text)
     beside = re.search(rf"([\w.-]+) \({IP}\)", text)
     far = beside[1] if beside and beside[1] in vendors else ""
     named = [name for name in devices_named(text, vendors) if name != far]
@@ -60,6 +62,15 @@ def read_ticket(prompt: str, vendors: Mapping[str, str]) -> Ticket:
         wants_path="->" in task and Label.BLACKHOLE_ROUTE not in task,
         spare=frozenset(spare),
     )
+
+
+def _without_source_address(text: str, vendors: Mapping[str, str]) -> str:
+    """Of two ends with addresses the source comes first, unless the other is "unreachable from" it."""
+    named = devices_named(text.rpartition("reachable from ")[2], vendors)
+    if not named:
+        return text
+    shorter = re.sub(rf"(?<![\w-])({re.escape(named[0])}) \({IP}\)", r"\1", text)
+    return shorter if _ADDRESS.search(shorter) else text
 
 
 def devices_named(text: str, names: Mapping[str, str]) -> list[str]:
