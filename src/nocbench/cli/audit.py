@@ -8,6 +8,7 @@ import typer
 from rich.progress import track
 
 from nocbench.cli import options as shared
+from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import console, print_json, print_table, say
 from nocbench.core.suite import Suite
 from nocbench.runs.spread import mapper
@@ -15,19 +16,16 @@ from nocbench.runs.spread import mapper
 _FAILURES_SHOWN = 20
 
 
+@with_option_groups
 def command(
     suite: shared.SuiteArgument,
     cluster: shared.ClusterOption = None,
     as_json: shared.JsonOption = False,
-    task: shared.TaskOption = None,
-    kind: shared.KindOption = None,
-    lang: shared.LangOption = None,
-    limit: shared.LimitOption = None,
-    tickets: shared.TicketsOption = None,
-    intents: shared.IntentsOption = None,
+    *,
+    selection: shared.SuiteSelection,
 ) -> None:
     """Prove every task of a suite again. Ends with status 1 if one fails."""
-    selected = shared.open_suite(suite, task, kind, lang, limit, tickets, intents)
+    selected = selection.open(suite)
     tried: Counter[str] = Counter()
     failures = []
     with mapper(cluster) as spread:

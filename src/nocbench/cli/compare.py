@@ -9,6 +9,7 @@ import typer
 from nocbench.analysis.aggregate import Aggregator, Tally
 from nocbench.analysis.paired import Comparison, agreement, compare, p_text, verdict
 from nocbench.cli import options as shared
+from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import print_json, print_table, say, warn
 from nocbench.cli.scores import check_metrics, interval, number
 from nocbench.core.errors import InputError
@@ -20,6 +21,7 @@ from nocbench.runs.store import Run, load_run
 _IDS_SHOWN = 8
 
 
+@with_option_groups
 def command(
     first: Annotated[Path, typer.Argument(metavar="RUN_A", help="A run's folder.")],
     second: Annotated[Path, typer.Argument(metavar="RUN_B", help="Another run on the same suite.")],
@@ -28,10 +30,8 @@ def command(
     ] = None,
     encoder: shared.EncoderOption = None,
     as_json: shared.JsonOption = False,
-    task: shared.TaskOption = None,
-    kind: shared.KindOption = None,
-    lang: shared.LangOption = None,
-    limit: shared.LimitOption = None,
+    *,
+    selection: shared.Selection,
 ) -> None:
     """Compare two runs task by task: is the difference more than noise?"""
     runs = [load_run(first), load_run(second)]
@@ -40,7 +40,9 @@ def command(
     common = [each for each in runs[0].tasks if each.key in theirs]
     if not common:
         raise InputError(f"{first} and {second} have no task in common", cure="Run both on the same tasks.")
-    tasks = select_tasks("both runs", common, task or (), kind, lang, limit)
+    tasks = select_tasks(
+        "both runs", common, selection.task or (), selection.kind, selection.lang, selection.limit
+    )
     ours, others = (_tallies(Run(run.folder, run.header, tasks), encoder) for run in runs)
     check_metrics([metric] if metric else [], (tally.row() for tally in ours))
     names = distinct_names([(run.settings.agent.name, run.folder) for run in runs])

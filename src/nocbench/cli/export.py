@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from nocbench.cli import options as shared
+from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import note, warn
 from nocbench.integrations.export import export
 from nocbench.runs.settings import default_prompts
@@ -13,6 +14,7 @@ from nocbench.runs.store import load_run
 from nocbench.suites.kinds import kind_named
 
 
+@with_option_groups
 def command(
     folder: Annotated[Path, typer.Argument(metavar="RUN", help="A run's folder.")],
     form: Annotated[
@@ -29,10 +31,8 @@ def command(
         bool, typer.Option("--solved", help="Only episodes solved with no unsafe attempt.")
     ] = False,
     encoder: shared.EncoderOption = None,
-    task: shared.TaskOption = None,
-    kind: shared.KindOption = None,
-    lang: shared.LangOption = None,
-    limit: shared.LimitOption = None,
+    *,
+    selection: shared.Selection,
 ) -> None:
     """Write a stored run in another tool's format."""
     run = load_run(folder)
@@ -40,6 +40,6 @@ def command(
         current = default_prompts(kind_named(each.kind).template(each) for each in run.tasks)
         if current != run.settings.suite.default_prompts:
             warn(f"the default prompt has changed since version {run.header.nocbench}; this has today's.")
-    part = run.select(tasks=task or (), kind=kind, lang=lang, limit=limit)
+    part = selection.of(run)
     written = export(part, form, out, solved=solved, encoder=encoder)
     note(f"Episodes written to {out}: {written:,} of {len(part.tasks) * run.settings.repeats:,}")

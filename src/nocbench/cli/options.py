@@ -1,13 +1,20 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from nocbench.core.suite import Suite
 from nocbench.suites.load import load_suite
 
+if TYPE_CHECKING:
+    from nocbench.runs.store import Run
+
+_Selectable = TypeVar("_Selectable", Suite, "Run")
 _SELECTION = "Selecting tasks"
+EPISODES = "Episodes"
 
 SuiteArgument = Annotated[
     str,
@@ -62,6 +69,22 @@ IntentsOption = Annotated[
         rich_help_panel=_SELECTION,
     ),
 ]
+TimeoutOption = Annotated[
+    float,
+    typer.Option("--timeout", metavar="SECONDS", help="The time for one episode.", rich_help_panel=EPISODES),
+]
+MaxStepsOption = Annotated[
+    int | None,
+    typer.Option(
+        "--max-steps", metavar="N", help="The most tool calls in one episode.", rich_help_panel=EPISODES
+    ),
+]
+SkillOption = Annotated[
+    Path | None,
+    typer.Option(
+        "--skill", metavar="FILE", help="A runbook to put before the prompt.", rich_help_panel=EPISODES
+    ),
+]
 ReplaceOption = Annotated[bool, typer.Option("--replace", help="Overwrite the file at --out.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON in place of a table.")]
 ClusterOption = Annotated[
@@ -83,15 +106,28 @@ EncoderOption = Annotated[
 ]
 
 
-def open_suite(
-    suite: str,
-    task: list[str] | None = None,
-    kind: str | None = None,
-    lang: str | None = None,
-    limit: int | None = None,
-    tickets: str | None = None,
-    intents: str | None = None,
-) -> Suite:
-    """The part of a suite that the options select."""
-    loaded = load_suite(suite, tickets=tickets, intents=intents)
-    return loaded.select(tasks=task or (), kind=kind, lang=lang, limit=limit)
+@dataclass(frozen=True)
+class Selection:
+    """The options that choose tasks, of a suite or of a stored run."""
+
+    task: TaskOption = None
+    kind: KindOption = None
+    lang: LangOption = None
+    limit: LimitOption = None
+
+    def of(self, whole: _Selectable) -> _Selectable:
+        return whole.select(tasks=self.task or (), kind=self.kind, lang=self.lang, limit=self.limit)
+
+
+@dataclass(frozen=True)
+class SuiteSelection(Selection):
+    """With the options that apply only as a suite is loaded."""
+
+    tickets: TicketsOption = None
+    intents: IntentsOption = None
+
+    def load_whole(self, suite: str) -> Suite:
+        return load_suite(suite, tickets=self.tickets, intents=self.intents)
+
+    def open(self, suite: str) -> Suite:
+        return self.of(self.load_whole(suite))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from nocbench.analysis.summary import Summary, summarise_results
+from nocbench.cli.options import SuiteSelection
 from nocbench.cli.output import print_table, say, write_json
 from nocbench.cli.scores import check_metrics
 from nocbench.core.errors import InputError
@@ -28,19 +29,16 @@ _BASELINES = (
 
 def score_published(
     suite: str,
+    selection: SuiteSelection,
     *,
     encoder: str | None = None,
     as_json: bool = False,
-    task: Sequence[str] | None = None,
-    lang: str | None = None,
-    limit: int | None = None,
-    intents: str | None = None,
     by: Sequence[str] = (),
     metrics: Sequence[str] = (),
     all_summaries: bool = False,
 ) -> None:
-    release = _release(suite, intents)
-    tasks = release.select(tasks=task or (), lang=lang, limit=limit).tasks
+    release = _release(suite, selection.intents)
+    tasks = selection.of(release).tasks
     with_ra = all_summaries or len(tasks) <= _MOST_SUMMARIES_UNASKED
     options = ScoreOptions(encoder)
     summaries = [

@@ -9,28 +9,29 @@ import typer
 from rich.progress import track
 
 from nocbench.cli import options as shared
+from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import console, note
 from nocbench.core.limits import MIB
 from nocbench.core.task import Task
 from nocbench.ip.recorded.writer import Recording, write_recorded
 from nocbench.ip.tasks.record import record_task, recordable
+from nocbench.suites.load import load_suite
 
 _TASKS_IN_A_NOTE = 10
 
 
+@with_option_groups
 def command(
     suite: shared.SuiteArgument,
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
     no_answers: Annotated[
         bool, typer.Option("--no-answers", help="Leave out the answers, evidence, metadata and O1 twins.")
     ] = False,
-    task: shared.TaskOption = None,
-    kind: shared.KindOption = None,
-    lang: shared.LangOption = None,
-    limit: shared.LimitOption = None,
+    *,
+    selection: shared.Selection,
 ) -> None:
     """Write IP tasks as a recorded suite: every command's output as a file, thousands for each task."""
-    selected = shared.open_suite(suite, task, kind, lang, limit)
+    selected = selection.of(load_suite(suite))
     tasks = recordable(selected, answers=not no_answers)
     files = size = 0
 

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from nocbench.cli import options as shared
+from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import note
 from nocbench.cli.scores import show
 from nocbench.core.episode import EpisodeOptions
@@ -26,9 +27,10 @@ _AGENTS = (
     "reference (the default), baseline/NAME, openai/MODEL, anthropic/MODEL, codex/MODEL, "
     "claude-code/MODEL, hermes/MODEL or FILE.py:FUNCTION."
 )
-_EPISODES, _MODELS, _HARNESSES = "Episodes", "Models", "Harnesses"
+_EPISODES, _MODELS, _HARNESSES = shared.EPISODES, "Models", "Harnesses"
 
 
+@with_option_groups
 def command(
     suite: shared.SuiteArgument = "ip",
     agent: Annotated[str | None, _option(None, "NAME", _AGENTS)] = None,
@@ -38,22 +40,18 @@ def command(
     encoder: shared.EncoderOption = None,
     cluster: shared.ClusterOption = None,
     as_json: shared.JsonOption = False,
-    task: shared.TaskOption = None,
-    kind: shared.KindOption = None,
-    lang: shared.LangOption = None,
-    limit: shared.LimitOption = None,
-    tickets: shared.TicketsOption = None,
-    intents: shared.IntentsOption = None,
+    *,
+    selection: shared.SuiteSelection,
     repeats: Annotated[int, _option(_EPISODES, "N", "Episodes for each task.")] = 1,
     concurrency: Annotated[
         int | None, _option(_EPISODES, "N", "Episodes at a time; for a model, 8 by default.")
     ] = None,
-    timeout: Annotated[float, _option(_EPISODES, "SECONDS", "The time for one episode.")] = DEFAULT_TIMEOUT,
-    max_steps: Annotated[int | None, _option(_EPISODES, "N", "The most tool calls in one episode.")] = None,
+    timeout: shared.TimeoutOption = DEFAULT_TIMEOUT,
+    max_steps: shared.MaxStepsOption = None,
     prompt_template: Annotated[
         Path | None, _option(_EPISODES, "FILE", "A prompt with {question} in it.")
     ] = None,
-    skill: Annotated[Path | None, _option(_EPISODES, "FILE", "A runbook to put before the prompt.")] = None,
+    skill: shared.SkillOption = None,
     base_url: Annotated[str | None, _option(_MODELS, "URL", "The model server's address.")] = None,
     temperature: Annotated[float | None, _option(_MODELS, "T", "Sampling temperature.")] = None,
     top_p: Annotated[float | None, _option(_MODELS, "P", "Nucleus sampling.")] = None,
@@ -93,7 +91,7 @@ def command(
         agent_command=agent_command,
         mount=mount or None,
     )
-    selected = shared.open_suite(suite, task, kind, lang, limit, tickets, intents)
+    selected = selection.open(suite)
     try:
         run, summary = asyncio.run(run_and_score(selected, agent, options))
     except KeyboardInterrupt:

@@ -7,6 +7,7 @@ import typer
 
 from nocbench.analysis.summary import score_all, summarise_results
 from nocbench.cli import options as shared
+from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import warn
 from nocbench.cli.scores import show
 from nocbench.core.errors import InputError
@@ -15,9 +16,9 @@ from nocbench.runs.files import is_run
 from nocbench.runs.store import load_run
 from nocbench.suites.answers import read_answers
 from nocbench.suites.kinds import kind_named
-from nocbench.suites.load import load_suite
 
 
+@with_option_groups
 def command(
     source: Annotated[
         str,
@@ -43,12 +44,8 @@ def command(
     ] = None,
     encoder: shared.EncoderOption = None,
     as_json: shared.JsonOption = False,
-    task: shared.TaskOption = None,
-    kind: shared.KindOption = None,
-    lang: shared.LangOption = None,
-    limit: shared.LimitOption = None,
-    tickets: shared.TicketsOption = None,
-    intents: shared.IntentsOption = None,
+    *,
+    selection: shared.SuiteSelection,
 ) -> None:
     """Score a stored run again, or answers that were made elsewhere."""
     if not published:
@@ -58,23 +55,21 @@ def command(
     if published:
         from nocbench.cli.published import score_published
 
-        _refuse("--published", answers=answers, kind=None if kind == "ran" else kind, tickets=tickets)
+        other_kind = None if selection.kind == "ran" else selection.kind
+        _refuse("--published", answers=answers, kind=other_kind, tickets=selection.tickets)
         score_published(
             source,
+            selection,
             encoder=encoder,
             as_json=as_json,
-            task=task,
-            lang=lang,
-            limit=limit,
-            intents=intents,
             by=by or (),
             metrics=metric or (),
             all_summaries=all_summaries,
         )
     elif answers:
-        suite = load_suite(source, tickets=tickets, intents=intents)
-        tasks = suite.select(tasks=task or (), kind=kind, lang=lang, limit=limit).tasks
-        given = read_answers(answers, suite, lang)
+        suite = selection.load_whole(source)
+        tasks = selection.of(suite).tasks
+        given = read_answers(answers, suite, selection.lang)
         for warning in given.warnings:
             warn(warning)
         options = ScoreOptions(encoder)
@@ -85,8 +80,8 @@ def command(
         if not is_run(Path(source).expanduser()):
             cure = "Name a folder that `nocbench run` wrote; for a suite, add --answers FILE."
             raise InputError("there is no run here", file=source, cure=cure)
-        _refuse("a stored run", tickets=tickets, intents=intents)
-        run = load_run(source).select(tasks=task or (), kind=kind, lang=lang, limit=limit)
+        _refuse("a stored run", tickets=selection.tickets, intents=selection.intents)
+        run = selection.of(load_run(source))
         for name, version in run.header.scorers.items():
             if (current := kind_named(name).scorer_version) != version:
                 warn(

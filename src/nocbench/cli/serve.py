@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from nocbench.cli import options as shared
+from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import note
 from nocbench.cli.scores import show
 from nocbench.core.episode import EpisodeOptions
@@ -32,6 +33,7 @@ from nocbench.transports.desk import Desk
 _LOOPBACK, _PORT = "127.0.0.1", 8700
 
 
+@with_option_groups
 def command(
     suite: shared.SuiteArgument = "ip",
     out: Annotated[
@@ -51,21 +53,11 @@ def command(
         list[str] | None, typer.Option(metavar="NAME", help="A further name for this server. Repeatable.")
     ] = None,
     stdio: Annotated[bool, typer.Option("--stdio", help="Serve the next episode over MCP on stdio.")] = False,
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The time for one episode.")
-    ] = DEFAULT_TIMEOUT,
-    max_steps: Annotated[
-        int | None, typer.Option(metavar="N", help="The most tool calls in one episode.")
-    ] = None,
-    skill: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A runbook to put before the prompt.")
-    ] = None,
-    task: shared.TaskOption = None,
-    kind: shared.KindOption = None,
-    lang: shared.LangOption = None,
-    limit: shared.LimitOption = None,
-    tickets: shared.TicketsOption = None,
-    intents: shared.IntentsOption = None,
+    timeout: shared.TimeoutOption = DEFAULT_TIMEOUT,
+    max_steps: shared.MaxStepsOption = None,
+    skill: shared.SkillOption = None,
+    *,
+    selection: shared.SuiteSelection,
 ) -> None:
     """Serve tasks to agents that run elsewhere, over HTTP, MCP and SSH. Ctrl-C stops and scores.
 
@@ -76,7 +68,7 @@ def command(
         raise InputError(
             "--stdio opens no port", cure="Leave out --host, --allow-host, --port and --ssh-port."
         )
-    selected = shared.open_suite(suite, task, kind, lang, limit, tickets, intents)
+    selected = selection.open(suite)
     limits = EpisodeOptions(timeout, max_steps, skill=read_text(skill) if skill else "")
     # Trusted, since nothing here keeps a client from reading the suite in another way.
     settings = RunSettings.of(selected, AgentRecord(name, trusted=True, settings={"served": True}), limits)

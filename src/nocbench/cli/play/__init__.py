@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from nocbench.cli import options as shared
+from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import note
 from nocbench.cli.play.keyboard import Keyboard
 from nocbench.cli.play.sitting import Sitting
@@ -24,6 +25,7 @@ from nocbench.runs.settings import AgentRecord, RunSettings
 from nocbench.runs.store import RunWriter
 
 
+@with_option_groups
 def command(
     suite: shared.SuiteArgument,
     first: Annotated[str | None, typer.Argument(metavar="[TASK]", help="Play only this task.")] = None,
@@ -32,21 +34,13 @@ def command(
         typer.Option(metavar="DIR", help="Store the episodes as a run. The same command resumes."),
     ] = None,
     name: Annotated[str, typer.Option("--name", metavar="NAME", help="Your name in the results.")] = "human",
-    timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The time for one task.")
-    ] = DEFAULT_TIMEOUT,
-    skill: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A runbook to show before the prompt.")
-    ] = None,
-    task: shared.TaskOption = None,
-    kind: shared.KindOption = None,
-    lang: shared.LangOption = None,
-    limit: shared.LimitOption = None,
-    tickets: shared.TicketsOption = None,
-    intents: shared.IntentsOption = None,
+    timeout: shared.TimeoutOption = DEFAULT_TIMEOUT,
+    skill: shared.SkillOption = None,
+    *,
+    selection: shared.SuiteSelection,
 ) -> None:
     """Take tasks yourself, with the tools that agents have, and see the score and the truth after each."""
-    selected = shared.open_suite(suite, task, kind, lang, limit, tickets, intents)
+    selected = selection.open(suite)
     if any(selected.task(each.id) is not each for each in selected.tasks):
         selected = selected.select(lang=selected.tasks[0].lang)  # one language gives away the other's answer
     waiting = [selected.task(first)] if first is not None else _without_twins(selected.tasks)
