@@ -77,9 +77,10 @@ class Prefix(NamedTuple):
 
     @property
     def network(self) -> "Prefix":
-        address, length = self
+        address, length = self.address, self.length  # quicker than unpacking
         bits = (128 if address >= _IPV4_END else 32) - length
-        return tuple.__new__(Prefix, (address >> bits << bits, length))
+        first = address >> bits << bits
+        return self if first == address else tuple.__new__(Prefix, (first, length))
 
     @property
     def wildcard(self) -> int:
@@ -94,8 +95,8 @@ class Prefix(NamedTuple):
         return self.address | self.wildcard
 
     def holds(self, address: int) -> bool:
-        own, length = self
-        return not (own ^ address) >> (128 if own >= _IPV4_END else 32) - length
+        own = self.address
+        return not (own ^ address) >> (128 if own >= _IPV4_END else 32) - self.length
 
     def covers(self, other: "Prefix") -> bool:
         return self.length <= other.length and self.holds(other.address)

@@ -18,6 +18,16 @@ class InterfaceKind(StrEnum):
     LOOPBACK = "loopback"
 
 
+# For loops over every interface: in Python 3.11, naming a member through its class takes eight times as long.
+PHYSICAL = InterfaceKind.PHYSICAL
+WIRELESS = InterfaceKind.WIRELESS
+BUNDLE = InterfaceKind.BUNDLE
+SUBINTERFACE = InterfaceKind.SUBINTERFACE
+VLAN_INTERFACE = InterfaceKind.VLAN
+GATEWAY = InterfaceKind.GATEWAY
+LOOPBACK = InterfaceKind.LOOPBACK
+
+
 class Level(IntEnum):
     """IS-IS levels, as bits."""
 
@@ -143,4 +153,4 @@ class Interface:
     @property
     def is_port(self) -> bool:
         """Whether a link can end on it."""
-        return self.kind in (InterfaceKind.PHYSICAL, InterfaceKind.WIRELESS)
+        return self.kind is PHYSICAL or self.kind is WIRELESS

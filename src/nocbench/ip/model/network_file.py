@@ -97,7 +97,7 @@ def _read(value: object) -> Network:
             "this is not a network", f"Start with `format: {FORMAT}`, then `devices` and `links`."
         )
     _check_format(value)
-    network = Network(**network_record().read_fields(value, ("format", *_PARTS)))
+    network: Network = network_record().read(value, ("format", *_PARTS))
     network.devices = under("devices", _read_devices, value.get("devices"))
     network.links = under("links", read_links, network.devices, value.get("links"))
     for place, entry in enumerate(under("flows", as_list, value.get("flows"))):

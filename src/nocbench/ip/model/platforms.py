@@ -1,7 +1,7 @@
 """What differs between platforms, as data: names, features and defaults."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from nocbench.ip.model.interfaces import InterfaceKind
@@ -56,10 +56,15 @@ class Platform:
     sends_unreachables: bool = False
     external_ospf_metric: int = 1
     first_label: int = 1024
+    _front_panel: tuple[str, ...] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_front_panel", tuple(self.port_names(self.port_count)))
 
     def port_names(self, count: int | None = None) -> list[str]:
-        numbers = range(self.first_port, self.first_port + (self.port_count if count is None else count))
-        return list(map(self.port_format.format, numbers))
+        if count is None:
+            return list(self._front_panel)
+        return list(map(self.port_format.format, range(self.first_port, self.first_port + count)))
 
     def logical_name(self, kind: InterfaceKind, number: int) -> str:
         return f"{self.logical_names[kind]}{number}"

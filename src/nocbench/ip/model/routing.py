@@ -48,8 +48,9 @@ class PrefixEntry:
     max_length: int | None = None
 
     def matches(self, prefix: Prefix) -> bool:
-        shortest = self.min_length or self.prefix.length
-        longest = self.max_length or (32 if self.min_length else self.prefix.length)
+        if not (self.min_length or self.max_length):
+            return prefix.length == self.prefix.length and self.prefix.holds(prefix.address)
+        shortest, longest = self.min_length or self.prefix.length, self.max_length or 32
         return shortest <= prefix.length <= longest and self.prefix.holds(prefix.address)
 
 
@@ -121,6 +122,10 @@ class Family(StrEnum):
     IPV4 = "ipv4"
     VPNV4 = "vpnv4"
     EVPN = "evpn"
+
+
+IPV4 = Family.IPV4
+"""For loops over every path, where naming it through its class is slow."""
 
 
 @dataclass(slots=True)

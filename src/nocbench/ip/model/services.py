@@ -38,7 +38,10 @@ class Stp:
     priorities: dict[int, int] = field(default_factory=dict)
 
     def instance_of(self, vlan: int) -> int:
-        return next((instance for instance, vlans in self.instances.items() if vlan in vlans), 0)
+        for instance, vlans in self.instances.items():
+            if vlan in vlans:
+                return instance
+        return 0
 
 
 @dataclass(slots=True)

@@ -9,6 +9,7 @@ from nocbench.core.errors import InputError
 from nocbench.core.reading.values import dotted
 from nocbench.ip.model.form.devices import change_device, write_device
 from nocbench.ip.model.form.shapes import MistakeError
+from nocbench.ip.model.memory import collector_paused
 from nocbench.ip.model.network import Network
 
 Edit = tuple[tuple[str, ...], Any] | tuple[tuple[str, ...]]
@@ -43,6 +44,7 @@ def overlap(one: Patch, other: Patch) -> bool:
     return any(a[0][: len(b[0])] == b[0][: len(a[0])] for a in one for b in other)
 
 
+@collector_paused()
 def patched(network: Network, patches: Iterable[Patch]) -> Network:
     by_device: dict[str, list[Edit]] = {}
     for edit in (edit for patch in patches for edit in patch):

@@ -9,8 +9,8 @@ from typing import Any
 from nocbench.ip.commands.ports import port_key
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.form.devices import port_advice
-from nocbench.ip.model.form.shapes import MistakeError, shown, suggest, under
-from nocbench.ip.model.interfaces import Interface, InterfaceKind
+from nocbench.ip.model.form.shapes import MistakeError, shown, suggest
+from nocbench.ip.model.interfaces import BUNDLE, SUBINTERFACE, Interface, InterfaceKind
 from nocbench.ip.model.platforms import PLATFORMS, Feature
 from nocbench.ip.model.services import LOCAL_ZONE
 
@@ -38,6 +38,20 @@ _INTERFACE_FIELDS = {
 _KINDS = {InterfaceKind.VLAN: Feature.SWITCHING, InterfaceKind.GATEWAY: Feature.VXLAN}
 
 Path = tuple[str | int, ...]
+_Lacking = dict[str, list[tuple[str, Feature]]]
+"""By platform: the fields that it must leave unset, each with the feature that it needs."""
+
+
+def _lacking(needs: dict[Feature, tuple[str, ...]]) -> _Lacking:
+    return {
+        name: [
+            (field, feature) for feature in needs if feature not in spec.features for field in needs[feature]
+        ]
+        for name, spec in PLATFORMS.items()
+    }
+
+
+_DEVICE_LACKS, _INTERFACE_LACKS = _lacking(_DEVICE_FIELDS), _lacking(_INTERFACE_FIELDS)
 
 
 class Interfaces:
@@ -61,10 +75,14 @@ class Interfaces:
 def check_device(device: Device, spellings: list[Any]) -> None:
     """Also writes out short interface names. `spellings` are the keys of its `interfaces`, as given."""
     interfaces = Interfaces(device)
-    _check_features(device, device, _DEVICE_FIELDS)
+    _check_features(device, device, _DEVICE_LACKS)
     for given in map(str, spellings):
-        interface = device.interfaces[interfaces.full_name(given, "interfaces", given)]
-        under("interfaces", under, given, _check_interface, device, interface, interfaces)
+        try:
+            interface = device.interfaces.get(given) or device.interfaces[interfaces.full_name(given)]
+            _check_interface(device, interface, interfaces)
+        except MistakeError as mistake:
+            mistake.path[:0] = "interfaces", given
+            raise
     for path, holder, field in _interface_references(device):
         value = getattr(holder, field)
         if isinstance(value, list):
@@ -90,32 +108,30 @@ def _lacks(device: Device, feature: Feature, *path: str) -> MistakeError:
     )
 
 
-def _check_features(device: Device, holder: object, needs: dict[Feature, tuple[str, ...]]) -> None:
-    features = device.spec.features
-    for feature, fields in needs.items():
-        if feature not in features:
-            for field in fields:
-                if getattr(holder, field):
-                    raise _lacks(device, feature, field)
+def _check_features(device: Device, holder: object, lacking: _Lacking) -> None:
+    for field, feature in lacking[device.platform]:
+        if getattr(holder, field):
+            raise _lacks(device, feature, field)
 
 
 def _check_interface(device: Device, interface: Interface, interfaces: Interfaces) -> None:
-    _check_features(device, interface, _INTERFACE_FIELDS)
+    _check_features(device, interface, _INTERFACE_LACKS)
     if interface.kind in _KINDS and not device.has(_KINDS[interface.kind]):
         raise _lacks(device, _KINDS[interface.kind])
     if interface.nat_role and not device.spec.nat_needs_roles:
         raise MistakeError(
             "only Cisco has NAT roles", "Remove it; `source_nats` names the interface.", "nat_role"
         )
-    check_vrf(device, interface.vrf, "vrf")
-    if interface.switchport and not (interface.is_port or interface.kind is InterfaceKind.BUNDLE):
+    if interface.vrf:
+        check_vrf(device, interface.vrf, "vrf")
+    if interface.switchport and not (interface.is_port or interface.kind is BUNDLE):
         raise MistakeError("only a port or a bundle can be a switch port", "Remove it.", "switchport")
     if interface.switchport and (interface.address or interface.dhcp_client):
         cure = "Remove `switchport`, or move the address to a VLAN interface."
         raise MistakeError("a switch port cannot have an address", cure, "switchport")
     if interface.bundle:
         _check_member(device, interface, interfaces)
-    if interface.kind is InterfaceKind.SUBINTERFACE:
+    if interface.kind is SUBINTERFACE:
         interfaces.full_name(interface.parent)
     if interface.kind in _KINDS and interface.vlan is None:
         raise MistakeError(f"{interface.name} belongs to no VLAN", "Number it from 1 to 4094, or add `vlan`.")

@@ -1,21 +1,25 @@
 """A device as plain data. What its platform and its interfaces' names imply is left out."""
 
+import dataclasses
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Any
 
 from nocbench.ip.commands.ports import port_key, split_port
 from nocbench.ip.model.device import Device
 from nocbench.ip.model.form.rules import LINE, VLAN, WORD
 from nocbench.ip.model.form.shapes import MistakeError, Record, as_mapping, number, record, shown, text, under
-from nocbench.ip.model.interfaces import Interface, InterfaceKind, Switchport
+from nocbench.ip.model.interfaces import BUNDLE, PHYSICAL, Interface, InterfaceKind, Switchport
 from nocbench.ip.model.platforms import PLATFORMS, Feature
 
 PORT_COUNT = number(range(1025))
 _NAME, _LINE = text(WORD), text(LINE)
 _RADIO = ("wlan-bss", "wlan")
-_NUMBERED_BY_VLAN = (InterfaceKind.VLAN, InterfaceKind.GATEWAY, InterfaceKind.SUBINTERFACE)
+_NUMBERED_BY_VLAN = frozenset({InterfaceKind.VLAN, InterfaceKind.GATEWAY, InterfaceKind.SUBINTERFACE})
+_UNREAD_PORT = Interface("")
+"""Holds a port's place in the order while the device is read, so that no port is built twice."""
+_DEVICE_VALUES = attrgetter(*(field.name for field in dataclasses.fields(Device)))
 
 
 def device_record() -> Record:
@@ -30,17 +34,22 @@ def read_device(name: str, value: Any) -> Device:
     data = as_mapping(value)
     if isinstance(data.get("vlans"), list):
         data = data | {"vlans": {vlan if isinstance(vlan, int) else str(vlan): "" for vlan in data["vlans"]}}
-    device = Device(name, **device_record().read_fields(data, ("interfaces", "ports")))
-    switches = device.has(Feature.SWITCHING)
-    for port in under("ports", _read_ports, device, data.get("ports")):
-        device.interfaces[port] = Interface(port, switchport=Switchport() if switches else None)
+    device: Device = device_record().read(data, ("interfaces", "ports"), (name,))
+    ports = under("ports", _read_ports, device, data.get("ports"))
+    interfaces = device.interfaces = dict.fromkeys(ports, _UNREAD_PORT)
     under("interfaces", _read_interfaces, device, data.get("interfaces"))
+    switches = device.has(Feature.SWITCHING)
+    for port in ports:
+        if interfaces[port] is _UNREAD_PORT:
+            interface = interfaces[port] = Interface(port)
+            if switches:
+                interface.switchport = Switchport()
     return device
 
 
 def write_device(device: Device) -> dict[str, Any]:
     data = device_record().write(device)
-    ports = [name for name, each in device.interfaces.items() if each.kind is InterfaceKind.PHYSICAL]
+    ports = [name for name, each in device.interfaces.items() if each.kind is PHYSICAL]
     if ports != device.spec.port_names():
         data["ports"] = len(ports) if ports == device.spec.port_names(len(ports)) else ports
     written = {name: _write_interface(device, each) for name, each in device.interfaces.items()}
@@ -56,6 +65,7 @@ def change_device(
     """Write a device, change its plain form at `paths` alone, and read it again.
 
     Only what the paths lead into makes the round trip. The new device shares the rest with the old.
+    A field that is a whole path must be set or removed unread: the form does not hold its old value.
     """
     fields = device_record()
     touched = {path[0] for path in paths} - {"interfaces"}
@@ -64,17 +74,21 @@ def change_device(
         form = write_device(device)
         change(form)
         return read_device(device.name, form)
-    blank = Device(device.name, device.platform)
-    form = fields.write(replace(blank, **{name: getattr(device, name) for name in touched}))
-    held = [each for name, each in device.interfaces.items() if name in names]
+    entered = {path[0] for path in paths if len(path) > 1}
+    form = {"platform": device.platform}
+    for name, default in fields.defaults.items():
+        if name in touched and (value := getattr(device, name)) != default:
+            form[name] = fields.shapes[name].write(value) if name in entered else None
+    held = [each for name, each in device.interfaces.items() if name in names] if names else []
     form["interfaces"] = {each.name: _write_interface(device, each) for each in held}
     change(form)
-    part = Device(device.name, **fields.read_fields(form, ("interfaces",)))
-    changed = replace(
-        device, interfaces=dict(device.interfaces), **{name: getattr(part, name) for name in touched}
-    )
+    part = fields.read(form, ("interfaces",), (device.name,))
+    changed = Device(*_DEVICE_VALUES(device))
+    changed.interfaces = dict(device.interfaces)
+    for name in touched:
+        setattr(changed, name, getattr(part, name))
     for each in held:
-        if each.kind is InterfaceKind.PHYSICAL:
+        if each.kind is PHYSICAL:
             form["interfaces"].setdefault(each.name, {})
         elif each.name not in form["interfaces"]:
             del changed.interfaces[each.name]
@@ -102,23 +116,28 @@ def _read_ports(device: Device, value: Any) -> list[str]:
 def _read_interfaces(device: Device, value: Any) -> None:
     known = dict(zip(map(port_key, device.interfaces), device.interfaces, strict=True))
     spellings: dict[str, str] = {}
+    read = interface_record().read
     for key, entry in as_mapping(value).items():
-        given = under(str(key), _LINE.read, key)
-        fields = under(given, interface_record().read_fields, entry)
-        name = under(given, _full_name, device, known, given, fields.get("kind"))
-        if name in spellings:
-            raise MistakeError(f"{given} is {spellings[name]} again", "Put its settings in one entry.", given)
+        try:
+            given = _LINE.read(key)
+            interface: Interface = read(entry, (), (given,))
+            stated = entry or ()
+            name = _full_name(device, known, given, interface.kind if "kind" in stated else None)
+            if name in spellings:
+                raise MistakeError(f"{given} is {spellings[name]} again", "Put its settings in one entry.")
+        except MistakeError as mistake:
+            mistake.path.insert(0, str(key))
+            raise
         spellings[name] = given
-        known[port_key(name)] = name
-        kind = fields.setdefault(
-            "kind", InterfaceKind.PHYSICAL if name in device.interfaces else _kind(device, name)
-        )
-        interface = device.interfaces[name] = Interface(name, **fields)
-        if "vlan" not in fields:
-            interface.vlan = _implied_vlan(name, kind)
-        if "switchport" not in fields:
+        known[port_key(name)] = interface.name = name
+        if "kind" not in stated and name not in device.interfaces:
+            interface.kind = _kind(device, name)  # type: ignore[assignment]  # a name of no kind was refused
+        device.interfaces[name] = interface
+        if "vlan" not in stated:
+            interface.vlan = _implied_vlan(name, interface.kind)
+        if "switchport" not in stated:
             interface.switchport = _implied_switchport(device, interface)
-        elif interface.switchport:
+        elif interface.switchport and interface.switchport.allowed:
             interface.switchport.allowed = sorted(set(interface.switchport.allowed))
 
 
@@ -126,9 +145,7 @@ def _write_interface(device: Device, interface: Interface) -> dict[str, Any]:
     fields = interface_record()
     data = fields.write(interface)
     implied = {
-        "kind": InterfaceKind.PHYSICAL
-        if interface.kind is InterfaceKind.PHYSICAL
-        else _kind(device, interface.name),
+        "kind": PHYSICAL if interface.kind is PHYSICAL else _kind(device, interface.name),
         "vlan": _implied_vlan(interface.name, interface.kind),
         "switchport": _implied_switchport(device, interface),
     }
@@ -166,8 +183,8 @@ def _kind(device: Device, name: str) -> InterfaceKind | None:
 
 
 def _full_name(device: Device, known: Mapping[str, str], given: str, kind: InterfaceKind | None) -> str:
-    if port_key(given) in known:
-        return known[port_key(given)]
+    if name := known.get(port_key(given)):
+        return name
     parent, dot, tag = given.rpartition(".")
     if dot and tag.isdecimal() and len(tag) < 10:
         return (
@@ -176,7 +193,7 @@ def _full_name(device: Device, known: Mapping[str, str], given: str, kind: Inter
             else _refuse(device, given)
         )
     family, digits = _family(given)
-    if kind not in (None, InterfaceKind.PHYSICAL) or family in _RADIO:
+    if kind not in (None, PHYSICAL) or family in _RADIO:
         return str(_NAME.read(given))
     if family in _logical_families(device.platform) and digits.isdecimal() and len(digits) < 10:
         return f"{_logical_families(device.platform)[family][1]}{int(digits)}"
@@ -192,7 +209,7 @@ def _refuse(device: Device, given: str) -> str:
 
 
 def port_advice(device: Device) -> str:
-    ports = [name for name, each in device.interfaces.items() if each.kind is InterfaceKind.PHYSICAL]
+    ports = [name for name, each in device.interfaces.items() if each.kind is PHYSICAL]
     held = (
         f"Its ports are {ports[0]} to {ports[-1]}"
         if len(ports) > 1
@@ -202,16 +219,15 @@ def port_advice(device: Device) -> str:
 
 
 def _implied_vlan(name: str, kind: InterfaceKind | None) -> int | None:
-    digits = name[len(name.rstrip("0123456789")) :] if kind in _NUMBERED_BY_VLAN else ""
+    if kind not in _NUMBERED_BY_VLAN:
+        return None
+    digits = name[len(name.rstrip("0123456789")) :]
     return int(digits) if digits and int(digits) in VLAN else None
 
 
 def _implied_switchport(device: Device, interface: Interface) -> Switchport | None:
     """A switch's port is in VLAN 1 until something makes it routed or a bundle's member."""
-    routed = interface.address or interface.address6 or interface.dhcp_client or interface.vrf
-    bridges = interface.is_port or interface.kind is InterfaceKind.BUNDLE
-    return (
-        Switchport()
-        if bridges and device.has(Feature.SWITCHING) and not (routed or interface.bundle)
-        else None
-    )
+    if interface.address or interface.address6 or interface.dhcp_client or interface.vrf or interface.bundle:
+        return None
+    bridges = interface.is_port or interface.kind is BUNDLE
+    return Switchport() if bridges and device.has(Feature.SWITCHING) else None

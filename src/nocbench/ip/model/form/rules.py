@@ -11,6 +11,8 @@ from nocbench.ip.model.services import SERVICES
 class Pattern:
     expression: re.Pattern[str]
     words: str
+    printable_up_to: int = -1
+    """All printable text up to this length fits, which is quicker to tell than a match."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Addresses:
 Rule = range | tuple[str, ...] | Pattern | Addresses
 
 ANY_NUMBER = range(1 << 32)
-LINE = Pattern(re.compile(r"[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{0,2000}"), "one line of text")
+LINE = Pattern(re.compile(r"[^\x00-\x1f\x7f-\x9f\ud800-\udfff]{0,2000}"), "one line of text", 2000)
 WORD = Pattern(re.compile(r"[^\s\x00-\x1f\x7f-\x9f\ud800-\udfff]{1,128}"), "a name without spaces")
 DEVICE_NAME = Pattern(
     re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,63}"),

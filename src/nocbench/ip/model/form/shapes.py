@@ -6,7 +6,7 @@ wait for a schema of forty classes to be compiled.
 
 import dataclasses
 import difflib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, lru_cache
@@ -46,7 +46,7 @@ def suggest(given: object, choices: Collection[str], otherwise: str = "") -> str
 
 
 def under(key: str | int, read: Callable[..., Any], *values: Any) -> Any:
-    """`read(*values)`, with any mistake placed under `key`."""
+    """`read(*values)`, with any mistake placed under `key`. Busy loops spell it out, and save two calls."""
     try:
         return read(*values)
     except MistakeError as mistake:
@@ -64,6 +64,8 @@ class Shape:
     """What it holds, for messages and the reference."""
     read: Callable[[Any], Any]
     write: Callable[[Any], Any] = _same
+    filled: "Shape | None" = None
+    """Of a value that may be empty: its shape when it is not."""
 
 
 def misfit(value: object, words: str) -> MistakeError:
@@ -85,9 +87,9 @@ def as_list(value: Any) -> list[Any]:
 
 def _flag() -> Shape:
     def read(value: Any) -> bool:
-        if not isinstance(value, bool):
-            raise misfit(value, "true or false")
-        return value
+        if value is True or value is False:
+            return value
+        raise misfit(value, "true or false")
 
     return Shape("true or false", read)
 
@@ -95,9 +97,10 @@ def _flag() -> Shape:
 def number(allowed: range) -> Shape:
     steps = f" in steps of {allowed.step}" if allowed.step > 1 else ""
     words = f"a whole number from {allowed[0]} to {allowed[-1]}{steps}"
+    unbroken_start, unbroken_stop = (0, 0) if steps else (allowed.start, allowed.stop)
 
     def read(value: Any) -> int:
-        if type(value) is int and value in allowed:
+        if type(value) is int and unbroken_start <= value < unbroken_stop:
             return value
         # JSON has no numbers as keys.
         whole = int(value) if isinstance(value, str) and value.isdecimal() and len(value) < 20 else value
@@ -109,10 +112,10 @@ def number(allowed: range) -> Shape:
 
 
 def text(pattern: Pattern) -> Shape:
-    fits = pattern.expression.fullmatch
+    fits, printable_up_to = pattern.expression.fullmatch, pattern.printable_up_to
 
     def read(value: Any) -> str:
-        if type(value) is str and fits(value):
+        if type(value) is str and ((len(value) <= printable_up_to and value.isprintable()) or fits(value)):
             return value
         value = str(value) if type(value) is int else value  # an ACL's name is often a number
         if isinstance(value, bool | float):
@@ -182,24 +185,35 @@ def _check_host_bits(prefix: Prefix, rule: Addresses) -> None:
 
 
 def _list(item: Shape) -> Shape:
+    read_item = item.read
+
     def read(value: Any) -> list[Any]:
-        entries = as_list(value)
-        try:
-            return list(map(item.read, entries))
-        except MistakeError:  # Again, more slowly, to find the place.
-            return [under(place, item.read, entry) for place, entry in enumerate(entries)]
+        found = []
+        for entry in value if type(value) is list else as_list(value):
+            try:
+                found.append(read_item(entry))
+            except MistakeError as mistake:
+                mistake.path.insert(0, len(found))
+                raise
+        return found
 
     return Shape(f"a list, each {item.words}", read, lambda value: list(map(item.write, value)))
 
 
 def _mapping(key: Shape, item: Shape) -> Shape:
+    read_key, read_item = key.read, item.read
+
     def read(value: Any) -> dict[Any, Any]:
         found = {}
         for name, entry in as_mapping(value).items():
-            parsed = under(str(name), key.read, name)
-            if parsed in found:
-                raise MistakeError(f"{shown(name)} is there twice", "Keep one of the two.", str(name))
-            found[parsed] = under(str(name), item.read, entry)
+            try:
+                parsed = read_key(name)
+                if parsed in found:
+                    raise MistakeError(f"{shown(name)} is there twice", "Keep one of the two.")
+                found[parsed] = read_item(entry)
+            except MistakeError as mistake:
+                mistake.path.insert(0, str(name))
+                raise
         return found
 
     return Shape(
@@ -214,6 +228,7 @@ def _optional(item: Shape) -> Shape:
         item.words,
         lambda value: None if value is None else item.read(value),
         lambda value: None if value is None else item.write(value),
+        item,
     )
 
 
@@ -263,15 +278,27 @@ class Record:
             for field in fields
         }
         self._values = attrgetter(*self.defaults, "__class__")  # a tuple, even of one field
+        # A call by position takes half the time of one by keywords that came from a file.
+        places = {field.name: place for place, field in enumerate(dataclasses.fields(kind))}
+        optional = kind.__init__.__defaults__ or ()  # type: ignore[misc]
+        self._arguments = [*[dataclasses.MISSING] * (len(places) - len(optional)), *optional]
+        self._readers = {
+            name: (places[name], (shape.filled or shape).read) for name, shape in self.shapes.items()
+        }
         self._required = [name for name, value in self.defaults.items() if value is dataclasses.MISSING]
 
-    def read_fields(self, value: Any, others: Collection[str] = ()) -> dict[str, Any]:
-        """`others` are keys that the caller reads."""
-        found, shapes = {}, self.shapes
-        for name, entry in (value if type(value) is dict else as_mapping(value)).items():
-            if name in shapes:
-                try:  # `under`, spelt out, since every value of a network passes here
-                    found[name] = shapes[name].read(entry)
+    def read(self, value: Any, others: Collection[str] = (), leading: Sequence[Any] = ()) -> Any:
+        """`others` are keys that the caller reads, and `leading` the values of the first fields."""
+        if type(value) is not dict:
+            value = as_mapping(value)
+        arguments, readers = self._arguments.copy(), self._readers
+        if leading:
+            arguments[: len(leading)] = leading
+        for name, entry in value.items():
+            if name in readers:
+                place, read = readers[name]
+                try:
+                    arguments[place] = self.shapes[name].read(None) if entry is None else read(entry)
                 except MistakeError as mistake:
                     mistake.path.insert(0, name)
                     raise
@@ -280,12 +307,9 @@ class Record:
                     "there is no such field", suggest(name, [*others, *self.shapes]), str(name)
                 )
         for name in self._required:
-            if name not in found:
+            if name not in value:
                 raise MistakeError(f"{name!r} is missing", f"Add it: {self.shapes[name].words}.")
-        return found
-
-    def read(self, value: Any) -> Any:
-        return self.kind(**self.read_fields(value))
+        return self.kind(*arguments)
 
     def write(self, value: Any) -> dict[str, Any]:
         changed = compress(self.defaults, map(ne, self._values(value), self.defaults.values()))

@@ -18,11 +18,12 @@ from nocbench.ip.model.form.shapes import (
     suggest,
     under,
 )
-from nocbench.ip.model.interfaces import InterfaceKind
+from nocbench.ip.model.interfaces import LOOPBACK
 from nocbench.ip.model.network import Flow, Link
 
 _ENDS = re.compile(r"([^\s:]+):(\S+) +-- +([^\s:]+):(\S+)")
 _LINK_WORDS = "two ends, such as `core:GE0/0/1 -- pc:eth0`"
+_PLAIN_LINK = Link("", "", "", "")
 
 
 def link_record() -> Record:
@@ -58,19 +59,18 @@ def _read_link(devices: Mapping[str, Device], value: Any) -> Link:
         raise misfit(
             value, f"{_LINK_WORDS} with no space after a colon, or a mapping that has them as `ends`"
         )
-    fields = link_record().read_fields(value, ("ends",)) if detailed else {}
+    settings: Link = link_record().read(value, ("ends",), ("", "", "", "")) if detailed else _PLAIN_LINK
     ends = value["ends"] if detailed else value
     found = _ENDS.fullmatch(ends) if isinstance(ends, str) else None
     if found is None:
         raise misfit(ends, _LINK_WORDS)
-    return Link(
-        found[1], _port(devices, found[1], found[2]), found[3], _port(devices, found[3], found[4]), **fields
-    )
+    a, a_port, b, b_port = found.groups()
+    return Link(a, _port(devices, a, a_port), b, _port(devices, b, b_port), settings.spare, settings.cut)
 
 
 def _port(devices: Mapping[str, Device], name: str, given: str) -> str:
     device = find_device(devices, name)
-    port = Interfaces(device).full_name(given)
+    port = given if given in device.interfaces else Interfaces(device).full_name(given)
     if not device.interfaces[port].is_port:
         raise MistakeError(
             f"{name}:{port} is a logical interface", "Cable a physical port; for a bundle, each member."
@@ -89,8 +89,13 @@ def write_link(link: Link) -> str | dict[str, Any]:
 
 def main_address(device: Device) -> int | None:
     """What a device's name stands for: its first loopback's address, or else its first."""
-    numbered = sorted(device.interfaces.values(), key=lambda each: each.kind is not InterfaceKind.LOOPBACK)
-    return next((each.address.address for each in numbered if each.address), None)
+    first = None
+    for interface in device.interfaces.values():
+        if interface.address:
+            if interface.kind is LOOPBACK:
+                return interface.address.address
+            first = first or interface.address
+    return first.address if first else None
 
 
 def read_flow(devices: Mapping[str, Device], value: Any) -> Flow:
