@@ -9,7 +9,7 @@ from random import Random
 
 from nocbench.core.errors import NocbenchError
 from nocbench.ip.model.addresses import DEFAULT_ROUTE
-from nocbench.ip.model.routing import Family, PeerFamily
+from nocbench.ip.model.routing import IPV4, Family, PeerFamily
 from nocbench.ip.protocols import vxlan
 from nocbench.ip.protocols.bgp_selection import select
 from nocbench.ip.protocols.bgp_sessions import Sessions
@@ -17,7 +17,7 @@ from nocbench.ip.protocols.bgp_speakers import Feed, Speaker, Table, install
 from nocbench.ip.protocols.bgp_updates import accepted, as_sent, update_for, with_policy
 from nocbench.ip.protocols.policy import PERMIT_UNCHANGED, redistributed
 from nocbench.ip.protocols.records import BgpEntry, BgpPath, Nlri
-from nocbench.ip.protocols.routes import RouteTable
+from nocbench.ip.protocols.routes import RouteTable, build
 from nocbench.ip.protocols.state import State
 
 _MAX_CHANGES = 200
@@ -81,7 +81,7 @@ class BgpDomain:
             nlri.prefix
             for speaker in self._speakers.values()
             for (family, _), table in speaker.state.tables.items()
-            if family is Family.IPV4
+            if family is IPV4
             for nlri in table
         }
         return any(bisect_left(addresses, p.address) < bisect_right(addresses, p.broadcast) for p in prefixes)
@@ -104,7 +104,7 @@ class BgpDomain:
                 feed = Feed(session, settings, sent, far.table(family, back.config.vrf), inbound, external)
                 key = session.local_address, external, inbound.reflector_client, _values(settings)
                 speaker.table(family, peer.vrf).groups.setdefault(key, []).append(feed)
-                if settings.originates_default and family is Family.IPV4:
+                if settings.originates_default and family is IPV4:
                     default = BgpPath(Nlri(DEFAULT_ROUTE))
                     self._send(feed, default.nlri, as_sent(speaker, feed, default, PERMIT_UNCHANGED))
 
@@ -113,7 +113,7 @@ class BgpDomain:
         for vrf, settings in speaker.config.tables.items():
             if vrf not in node.tables:
                 continue
-            table = speaker.table(Family.IPV4, vrf)
+            table = speaker.table(IPV4, vrf)
             for route, policy in redistributed(node, vrf, settings.redistribute):
                 path = with_policy(BgpPath(Nlri(route.prefix), origin="?", med=route.metric), policy)
                 self._store(table, path.nlri, _OWN, path)
@@ -137,12 +137,17 @@ class BgpDomain:
         pending, table.pending = table.pending, {}
         resolve, vrf, shown, changes = table.speaker.resolve, table.vrf, table.shown, []
         for nlri in pending:
-            paths = table.paths[nlri].values()
-            costs = [way[0] if (way := resolve(vrf, path)) else None for path in paths]
-            key = (table.max_paths, *map(id, paths), *costs)
+            candidates = []
+            marks: list[int | None] = [table.max_paths]
+            for path in table.paths[nlri].values():
+                way = resolve(vrf, path)
+                cost = way[0] if way else None
+                candidates.append((path, cost))
+                marks += id(path), cost
+            key = tuple(marks)
             entries = self._decisions.get(key)
             if entries is None:
-                entries = self._decisions[key] = select(list(zip(paths, costs, strict=True)), table.max_paths)
+                entries = self._decisions[key] = select(candidates, table.max_paths)
             held = shown.get(nlri)
             if entries:
                 shown[nlri] = entries
@@ -174,21 +179,22 @@ class BgpDomain:
                 if (best and not best.imported_from) or (former and not former.imported_from):
                     for vpn_family, key, path in speaker.vpn.exported(table.vrf, nlri, best):
                         self._store(speaker.table(vpn_family), key, _OWN, path)
-        elif family is not Family.IPV4:
+        elif family is not IPV4:
             for nlri, best, former in changes:
                 for vrf in speaker.vpn.importers(family, former) if former else ():
-                    self._store(speaker.table(Family.IPV4, vrf), Nlri(nlri.prefix), nlri, None)
+                    self._store(speaker.table(IPV4, vrf), Nlri(nlri.prefix), nlri, None)
                 if best:
                     for vrf in speaker.vpn.importers(family, best):
                         if id(best) not in self._imports:
-                            self._imports[id(best)] = Nlri(nlri.prefix), BgpPath(*best[:-1], family), best
+                            imported = build(BgpPath, (*best[:-1], family))
+                            self._imports[id(best)] = Nlri(nlri.prefix), imported, best
                         plain, imported, _ = self._imports[id(best)]
-                        self._store(speaker.table(Family.IPV4, vrf), plain, nlri, imported)
+                        self._store(speaker.table(IPV4, vrf), plain, nlri, imported)
 
     def _advertise(self, table: Table, changes: list[_Change]) -> None:
         for feeds in table.groups.values():
             first = feeds[0]
-            own_default = first.settings.originates_default and table.family is Family.IPV4
+            own_default = first.settings.originates_default and table.family is IPV4
             updates = [
                 (
                     nlri,

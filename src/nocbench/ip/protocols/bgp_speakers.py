@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
-from nocbench.ip.model.routing import Bgp, BgpTable, Family, PeerFamily, Source
+from nocbench.ip.model.routing import IPV4, Bgp, BgpTable, Family, PeerFamily, Source
 from nocbench.ip.protocols.bgp_next_hops import NextHops, Resolved
 from nocbench.ip.protocols.bgp_sessions import router_id
 from nocbench.ip.protocols.l3vpn import VpnTables
@@ -55,12 +55,13 @@ class Speaker:
         self.sessions = {(s.config.vrf, s.config.address): s for s in sessions}
 
     def table(self, family: Family, vrf: str = "") -> Table:
-        key = family, vrf if family is Family.IPV4 else ""
-        if key not in self.tables:
-            max_paths = self.config.tables.get(vrf, _NO_SETTINGS).max_paths if family is Family.IPV4 else 1
-            self.tables[key] = Table(self, *key, max_paths)
-            self.state.tables[key] = self.tables[key].shown
-        return self.tables[key]
+        key = family, vrf if family is IPV4 else ""
+        table = self.tables.get(key)
+        if table is None:
+            max_paths = self.config.tables.get(vrf, _NO_SETTINGS).max_paths if family is IPV4 else 1
+            table = self.tables[key] = Table(self, *key, max_paths)
+            self.state.tables[key] = table.shown
+        return table
 
     def resolve(self, vrf: str, path: BgpPath) -> Resolved:
         if path.peer is None:
@@ -73,10 +74,11 @@ class Speaker:
 def install(speaker: Speaker) -> None:
     node = speaker.node
     preferences = node.device.spec.preferences
+    ebgp, ibgp, plain = Source.EBGP, Source.IBGP, RouteType.PLAIN
     learned: dict[str, list[Route]] = {}
     leaked: list[tuple[str, BgpPath]] = []
     for (family, vrf), table in speaker.state.tables.items():
-        if family is not Family.IPV4 or vrf not in node.tables:
+        if family is not IPV4 or vrf not in node.tables:
             continue
         for nlri, entries in table.items():
             best = entries[0].path
@@ -89,8 +91,8 @@ def install(speaker: Speaker) -> None:
             for entry in entries:
                 if (entry.best or entry.multipath) and (way := speaker.resolve(vrf, entry.path)):
                     hops = tuple(dict.fromkeys(hops + way[1])) if hops else way[1]
-            source = Source.EBGP if best.external else Source.IBGP
-            route = nlri.prefix, source, preferences[source], best.med or 0, hops, RouteType.PLAIN
+            source = ebgp if best.external else ibgp
+            route = nlri.prefix, source, preferences[source], best.med or 0, hops, plain
             learned.setdefault(vrf, []).append(build(Route, route))
     for vrf, routes in learned.items():
         node.tables[vrf].offer_all(routes)

@@ -1,21 +1,22 @@
 """What a path becomes as it is sent to a peer, and as that peer takes it in."""
 
-from nocbench.ip.model.routing import Family, PolicyNode
+from nocbench.ip.model.routing import IPV4, Family, PolicyNode
 from nocbench.ip.protocols.bgp_speakers import Feed, Speaker
 from nocbench.ip.protocols.policy import PERMIT_UNCHANGED, permitting_node, prefix_list_permits
 from nocbench.ip.protocols.records import BgpPath, Nlri
+from nocbench.ip.protocols.routes import build
+
+_NO_VPN_ATTRIBUTES = (), None, None, None, None, None
 
 
 def with_policy(path: BgpPath, policy: PolicyNode) -> BgpPath:
     if policy is PERMIT_UNCHANGED:
         return path
-    return path._replace(
-        local_preference=path.local_preference
-        if policy.local_preference is None
-        else policy.local_preference,
-        med=path.med if policy.med is None else policy.med,
-        as_path=(*policy.prepend, *path.as_path),
-        color=policy.color or path.color,
+    local_preference = path.local_preference if policy.local_preference is None else policy.local_preference
+    med = path.med if policy.med is None else policy.med
+    as_path, color = (*policy.prepend, *path.as_path), policy.color or path.color
+    return build(
+        BgpPath, (*path[:2], as_path, path.origin, local_preference, med, *path[6:12], color, *path[13:])
     )
 
 
@@ -32,7 +33,7 @@ def update_for(speaker: Speaker, feed: Feed, path: BgpPath) -> BgpPath | None:
     if not internal:
         return as_sent(speaker, feed, path, policy)
     # A reflector changes no attribute (RFC 4456, 10).
-    return BgpPath(
+    reflected = (
         *path[:6],
         feed.session.local_address,
         False,
@@ -41,13 +42,14 @@ def update_for(speaker: Speaker, feed: Feed, path: BgpPath) -> BgpPath | None:
         (speaker.state.router_id, *path.cluster_list),
         *path[11:15],
         path.sid if settings.prefix_sid else None,
+        None,
     )
+    return build(BgpPath, reflected)
 
 
 def as_sent(speaker: Speaker, feed: Feed, path: BgpPath, policy: PolicyNode) -> BgpPath:
     external, local, family = feed.external, feed.session.local_address or 0, feed.table.family
-    if external and path.peer is not None and path.med is not None:
-        path = path._replace(med=None)  # MED does not cross a second AS
+    drops_med = external and path.peer is not None and policy.med is None  # MED does not cross a second AS
     path = with_policy(path, policy)
     if family is Family.EVPN:
         next_hop = path.next_hop or speaker.node.device.vtep_address or local
@@ -59,16 +61,16 @@ def as_sent(speaker: Speaker, feed: Feed, path: BgpPath, policy: PolicyNode) -> 
         (speaker.config.asn, *path.as_path) if external else path.as_path,
         path.origin,
         100 if external else path.local_preference,
-        path.med,
+        None if drops_med else path.med,
         local,
         external,
         feed.inbound.reflector_client,
         speaker.state.router_id,
         (),
     )
-    if family is Family.IPV4:
-        return BgpPath(*sent)
-    return BgpPath(*sent, *path[11:15], path.sid if feed.settings.prefix_sid else None)
+    if family is IPV4:
+        return build(BgpPath, sent + _NO_VPN_ATTRIBUTES)
+    return build(BgpPath, (*sent, *path[11:15], path.sid if feed.settings.prefix_sid else None, None))
 
 
 def accepted(feed: Feed, path: BgpPath) -> BgpPath | None:
@@ -80,7 +82,7 @@ def accepted(feed: Feed, path: BgpPath) -> BgpPath | None:
             return None
     elif path.originator == own_id or own_id in path.cluster_list:
         return None
-    if table.family is not Family.IPV4 and not speaker.vpn.wants(table.family, path):
+    if table.family is not IPV4 and not speaker.vpn.wants(table.family, path):
         return None
     if not (inbound.import_prefix_list or inbound.import_policy):
         return path

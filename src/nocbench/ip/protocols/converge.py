@@ -8,7 +8,7 @@ from nocbench.ip.protocols.bgp_sessions import Sessions, negotiate
 from nocbench.ip.protocols.isis import IsisDomain
 from nocbench.ip.protocols.ospf import Externals, OspfDomain
 from nocbench.ip.protocols.routes import RouteTable
-from nocbench.ip.protocols.state import State
+from nocbench.ip.protocols.state import Node, State
 from nocbench.ip.protocols.vlans import Bridging
 
 _MAX_ROUNDS = 60
@@ -87,11 +87,16 @@ def _route(state: State, igps: _Igps) -> None:
             wanted = redistributed | {first: wanted[first]}
         redistributed, sessions = wanted, possible
         earlier = {name: state.nodes[name].tables for name in sessions}
+        routers = [name for name in routers if _speaks(state.nodes[name])]  # the rest have their final tables
         _own_routes(state, routers)
     raise OscillationError(
         "Routing does not settle. Look for routes that are redistributed in a circle, "
         "or a BGP session that depends on a route learnt over it."
     )
+
+
+def _speaks(node: Node) -> bool:
+    return bool(node.ospf or node.isis or node.bgp)
 
 
 def _interior_routes(state: State, routers: list[str], igps: _Igps, redistributed: _Redistributed) -> None:

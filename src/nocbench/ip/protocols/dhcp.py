@@ -17,8 +17,7 @@ def grant_leases(state: State) -> None:
     }
     for device, node in state.nodes.items():
         for name, interface in node.device.interfaces.items():
-            port = node.ports[name]
-            if not (interface.dhcp_client and port.up and port.address is None):
+            if not (interface.dhcp_client and (port := node.ports[name]).up and port.address is None):
                 continue
             client = End(device, name)
             for server, link_address in _servers(state, reach, client):
@@ -30,6 +29,8 @@ def grant_leases(state: State) -> None:
 
 
 def install_default(state: State, node: Node) -> None:
+    if not state.leases:
+        return
     for name, interface in node.device.interfaces.items():
         if (
             interface.dhcp_client

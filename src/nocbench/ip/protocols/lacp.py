@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from nocbench.ip.model.interfaces import Interface, InterfaceKind
+from nocbench.ip.model.interfaces import BUNDLE, Interface
 from nocbench.ip.protocols.records import End
+from nocbench.ip.protocols.routes import build
 from nocbench.ip.protocols.state import Node
 
 
@@ -18,7 +19,7 @@ class Wire(NamedTuple):
 def select_members(nodes: dict[str, Node]) -> None:
     for node in nodes.values():
         for name, bundle in node.device.interfaces.items():
-            if bundle.kind is InterfaceKind.BUNDLE:
+            if bundle.kind is BUNDLE:
                 members = [member.name for member in node.device.members(name) if node.ports[member.name].up]
                 port = node.ports[name]
                 port.selected = _negotiate(nodes, node, members) if bundle.lacp else members
@@ -39,7 +40,7 @@ def find_wires(nodes: dict[str, Node]) -> dict[End, Wire]:
             far_node = nodes[far.device]
             bundle = far_node.device.interfaces[far.interface].bundle
             if not bundle:
-                wires[End(device, name)] = Wire(far, out_port, far.interface)
+                wires[build(End, (device, name))] = build(Wire, (far, out_port, far.interface))
             elif bundle in far_node.ports and far.interface in (far_node.ports[bundle].selected or ()):
                 wires[End(device, name)] = Wire(End(far.device, bundle), out_port, far.interface)
     return {end: wire for end, wire in wires.items() if (back := wires.get(wire.peer)) and back.peer == end}

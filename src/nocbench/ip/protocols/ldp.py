@@ -30,10 +30,12 @@ def distribute_labels(state: State) -> None:
         ]
         for name in speakers
     }
+    first_labels = {name: first_label(state.nodes[name]) + 40 for name in speakers}
     for number, prefix in enumerate(sorted({prefix for owned in egresses.values() for prefix in owned})):
         settled: set[str] = set()
+        labels = {name: first + number for name, first in first_labels.items()}
         for name in speakers:
-            _bind(state, name, prefix, number, settled)
+            _bind(state, name, prefix, labels, settled)
 
 
 def _sessions(state: State, reach: Reach, speakers: dict[str, int], name: str) -> list[LdpSession]:
@@ -70,7 +72,7 @@ def _targets(node: Node) -> list[int]:
     return configured + [i.pseudowire.peer for i in device.interfaces.values() if i.pseudowire]
 
 
-def _bind(state: State, name: str, prefix: Prefix, number: int, settled: set[str]) -> Lsp | None:
+def _bind(state: State, name: str, prefix: Prefix, labels: dict[str, int], settled: set[str]) -> Lsp | None:
     node = state.nodes[name]
     if name in settled:
         return node.lsps.get(prefix)
@@ -91,11 +93,11 @@ def _bind(state: State, name: str, prefix: Prefix, number: int, settled: set[str
             if (
                 session.operational
                 and leads_there
-                and (lsp := _bind(state, session.device, prefix, number, settled))
+                and (lsp := _bind(state, session.device, prefix, labels, settled))
             ):
                 hops.append(LspHop(hop, lsp.in_label, session.device))
     if hops:
-        node.lsps[prefix] = Lsp(first_label(node) + 40 + number, hops)
+        node.lsps[prefix] = Lsp(labels[name], hops)
     return node.lsps.get(prefix)
 
 

@@ -1,9 +1,10 @@
 """Link state: which ports are up, and what they are cabled to."""
 
 from nocbench.ip.model.device import Device
-from nocbench.ip.model.interfaces import Interface, InterfaceKind
+from nocbench.ip.model.interfaces import GATEWAY, LOOPBACK, PHYSICAL, SUBINTERFACE, VLAN_INTERFACE, Interface
 from nocbench.ip.model.network import Network
 from nocbench.ip.protocols.records import End, Port
+from nocbench.ip.protocols.routes import build
 from nocbench.ip.protocols.state import Node
 
 
@@ -12,7 +13,7 @@ def bring_up(network: Network) -> dict[str, Node]:
     for link in network.links:
         a, b = nodes[link.a], nodes[link.b]
         a_port, b_port = a.ports[link.a_port], b.ports[link.b_port]
-        a_port.peer, b_port.peer = End(link.b, link.b_port), End(link.a, link.a_port)
+        a_port.peer, b_port.peer = build(End, (link.b, link.b_port)), build(End, (link.a, link.a_port))
         a_port.up = b_port.up = (
             not link.cut and _enabled(a.device, link.a_port) and _enabled(b.device, link.b_port)
         )
@@ -25,13 +26,15 @@ def follow_parents(node: Node) -> None:
     device, ports = node.device, node.ports
     for name, interface in device.interfaces.items():
         kind = interface.kind
-        if kind is InterfaceKind.LOOPBACK:
+        if kind is PHYSICAL:
+            continue
+        if kind is LOOPBACK:
             ports[name].up = not interface.shutdown
-        elif kind is InterfaceKind.SUBINTERFACE and (parent := ports.get(interface.parent)):
+        elif kind is SUBINTERFACE and (parent := ports.get(interface.parent)):
             port = ports[name]
             port.up = parent.up and not interface.shutdown
             port.mac, port.speed_mbps = interface.mac or parent.mac, parent.speed_mbps
-        elif kind is InterfaceKind.VLAN or kind is InterfaceKind.GATEWAY:
+        elif kind is VLAN_INTERFACE or kind is GATEWAY:
             ports[name].up = not interface.shutdown and _vlan_is_up(node, interface)
 
 
@@ -54,9 +57,9 @@ def _vlan_is_up(node: Node, gateway: Interface) -> bool:
     device, vlan = node.device, gateway.vlan
     if vlan in device.bridge_domains:
         return True
-    if vlan is None or gateway.kind is InterfaceKind.GATEWAY or (vlan != 1 and vlan not in device.vlans):
+    if vlan is None or gateway.kind is GATEWAY or (vlan != 1 and vlan not in device.vlans):
         return False
-    return any(
-        interface.switchport and node.ports[name].up and interface.switchport.carries(vlan)
-        for name, interface in device.interfaces.items()
-    )
+    for name, port in node.ports.items():
+        if port.up and (switchport := device.interfaces[name].switchport) and switchport.carries(vlan):
+            return True
+    return False

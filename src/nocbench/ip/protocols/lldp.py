@@ -1,21 +1,15 @@
 """LLDP neighbours."""
 
-from nocbench.ip.model.interfaces import InterfaceKind
+from nocbench.ip.model.interfaces import WIRELESS
 from nocbench.ip.protocols.state import Node
 
 
 def discover(nodes: dict[str, Node]) -> None:
     for node in nodes.values():
         if node.device.lldp:
-            node.lldp = {
-                name: port.peer
-                for name, port in node.ports.items()
-                if port.up
-                and port.peer
-                and nodes[port.peer.device].device.lldp
-                and InterfaceKind.WIRELESS
-                not in (
-                    node.device.interfaces[name].kind,
-                    nodes[port.peer.device].device.interfaces[port.peer.interface].kind,
-                )
-            }
+            for name, port in node.ports.items():
+                if port.up and (peer := port.peer):
+                    far = nodes[peer.device].device
+                    kinds = node.device.interfaces[name].kind, far.interfaces[peer.interface].kind
+                    if far.lldp and WIRELESS not in kinds:
+                        node.lldp[name] = peer

@@ -169,9 +169,8 @@ class OspfDomain:
         for interface in process.interfaces:
             if interface.state != "down":
                 prefix = advertised_prefix(interface)
-                own.setdefault(
-                    prefix, Route(prefix, ospf, preference, interface.cost, (NextHop(interface.name),))
-                )
+                if prefix not in own:
+                    own[prefix] = Route(prefix, ospf, preference, interface.cost, (NextHop(interface.name),))
         return learned
 
     def _external_routes(self, router: int, ways: dict[int, Distances]) -> list[Route]:
@@ -192,11 +191,10 @@ class OspfDomain:
         if process.config.originates_default and DEFAULT_ROUTE in process.externals:
             best.pop(DEFAULT_ROUTE, None)
         preference, routes = node.device.spec.external_ospf_preference, []
+        ospf, external = Source.OSPF, RouteType.EXTERNAL
         for prefix, ((metric, _), mask, advertiser) in best.items():
             if prefix not in process.routes:
-                route = Route(
-                    prefix, Source.OSPF, preference, metric, self._hops[router][mask], RouteType.EXTERNAL
-                )
+                route = build(Route, (prefix, ospf, preference, metric, self._hops[router][mask], external))
                 process.routes[prefix], process.origins[prefix] = (
                     route,
                     (self.routers[advertiser][1].router_id, None),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from nocbench.ip.model.interfaces import Interface, InterfaceKind, OspfPort
+from nocbench.ip.model.interfaces import LOOPBACK, Interface, OspfPort
 from nocbench.ip.model.routing import Ospf
 from nocbench.ip.protocols.records import End, OspfInterface, OspfNeighbor, OspfState
 from nocbench.ip.protocols.standby import STANDBY_OSPF_COST
@@ -24,7 +24,7 @@ class Speaker(NamedTuple):
 def default_router_id(node: Node, vrf: str = "") -> int:
     """The highest loopback address, or else the highest of any interface."""
     addresses = [
-        (interface.kind is InterfaceKind.LOOPBACK, interface.address.address)
+        (interface.kind is LOOPBACK, interface.address.address)
         for interface in node.device.interfaces.values()
         if interface.address and interface.vrf == vrf
     ]
@@ -63,7 +63,7 @@ def _enable(node: Node, config: Ospf, interface: Interface) -> OspfInterface | N
     if area is None:
         return None
     port = node.ports[interface.name]
-    if interface.kind is InterfaceKind.LOOPBACK:
+    if interface.kind is LOOPBACK:
         role, cost = "loopback", settings.cost or node.device.spec.ospf_loopback_cost
     else:
         role = "p2p" if settings.point_to_point else "dr"

@@ -9,6 +9,7 @@ from nocbench.ip.protocols.routes import Route
 from nocbench.ip.protocols.state import Node
 
 PERMIT_UNCHANGED = PolicyNode(0)
+_SOURCES = {one.protocol: [source for source in Source if source.protocol == one.protocol] for one in Source}
 
 
 def prefix_list_permits(device: Device, name: str, prefix: Prefix) -> bool:
@@ -16,8 +17,10 @@ def prefix_list_permits(device: Device, name: str, prefix: Prefix) -> bool:
     entries = device.prefix_lists.get(name)
     if not entries:
         return True
-    matching = (entry for entry in entries if entry.matches(prefix))
-    first = min(matching, key=lambda entry: entry.index, default=None)
+    first = None
+    for entry in entries:
+        if (first is None or entry.index < first.index) and entry.matches(prefix):
+            first = entry
     return first is not None and first.permit
 
 
@@ -28,8 +31,11 @@ def permitting_node(device: Device, name: str, prefix: Prefix) -> PolicyNode | N
     nodes = device.route_policies.get(name)
     if not nodes:
         return PERMIT_UNCHANGED if device.spec.missing_policy_permits else None
-    matching = (node for node in nodes if prefix_list_permits(device, node.prefix_list, prefix))
-    first = min(matching, key=lambda node: node.index, default=None)
+    first = None
+    for node in nodes:
+        earlier = first is None or node.index < first.index
+        if earlier and prefix_list_permits(device, node.prefix_list, prefix):
+            first = node
     return first if first and first.permit else None
 
 
@@ -42,17 +48,18 @@ def redistributed(node: Node, vrf: str, rules: list[Redistribution]) -> Iterator
                 yield route, found
 
 
-def _taken(node: Node, vrf: str, rule: Redistribution) -> Iterator[Route]:
+def _taken(node: Node, vrf: str, rule: Redistribution) -> list[Route]:
     own: set[Prefix] = set()  # An IGP brings the networks that it runs on.
     if rule.protocol == "ospf":
         processes = [p for p in node.ospf if p.config.vrf == vrf and rule.process in (None, p.config.id)]
         own = {prefix for process in processes for prefix in process.routes}
     elif rule.protocol == "isis" and node.isis and not vrf:
         own = {prefix for routes in node.isis.routes.values() for prefix in routes}
-    for route in node.tables[vrf].best.values():
-        source = route.source
-        if rule.protocol in ("ospf", "isis"):
-            if route.prefix in own and (source is Source.CONNECTED or source.protocol == rule.protocol):
-                yield route
-        elif source.protocol == rule.protocol and (vrf or source is not Source.IBGP):
-            yield route
+    sources = set(_SOURCES.get(rule.protocol, ()))
+    routes = node.tables[vrf].best.values()
+    if rule.protocol in ("ospf", "isis"):
+        sources.add(Source.CONNECTED)
+        return [route for route in routes if route.source in sources and route.prefix in own]
+    if not vrf:
+        sources.discard(Source.IBGP)
+    return [route for route in routes if route.source in sources]

@@ -39,6 +39,9 @@ class StpRole(StrEnum):
     BACKUP = "backup"
 
 
+_FORWARDING_ROLES = StpRole.ROOT, StpRole.DESIGNATED
+
+
 class BridgeId(NamedTuple):
     priority: int
     mac: int
@@ -53,7 +56,7 @@ class StpPort:
 
     @property
     def forwarding(self) -> bool:
-        return self.role in (StpRole.ROOT, StpRole.DESIGNATED)
+        return self.role in _FORWARDING_ROLES
 
 
 @dataclass(slots=True)

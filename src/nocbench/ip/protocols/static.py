@@ -1,17 +1,19 @@
 """Connected and static routes."""
 
 from nocbench.ip.model.addresses import is_ipv6
+from nocbench.ip.model.device import Device
 from nocbench.ip.model.routing import Source, StaticRoute
 from nocbench.ip.protocols.routes import NextHop, Route, RouteTable, RouteType, build
 from nocbench.ip.protocols.state import Node
 
 _MAX_RECURSION = 10  # static routes, each resolved by the next
+_CONNECTED, _STATIC, _PLAIN = Source.CONNECTED, Source.STATIC, RouteType.PLAIN
 
 
 def claim_addresses(node: Node) -> None:
-    for name, interface in node.device.interfaces.items():
-        port = node.ports[name]
+    for name, port in node.ports.items():
         if port.up:
+            interface = node.device.interfaces[name]
             if port.address:
                 node.addresses[interface.vrf, port.address.address] = name
             if interface.address6:
@@ -21,23 +23,24 @@ def claim_addresses(node: Node) -> None:
 def reset_tables(node: Node) -> None:
     """Start every table again from the connected networks."""
     device = node.device
-    node.tables = {vrf: RouteTable() for vrf in ("", *device.vrfs)}
+    tables = node.tables = {"": RouteTable()}
+    for vrf in device.vrfs:
+        tables[vrf] = RouteTable()
     node.table6, node.statics = RouteTable(), []
-    for name, interface in device.interfaces.items():
-        port = node.ports[name]
+    for name, port in node.ports.items():
         if not port.up:
             continue
+        interface = device.interfaces[name]
         if port.address:
             hops = (build(NextHop, (name, None, None, None)),)
-            route = build(Route, (port.address.network, Source.CONNECTED, 0, 0, hops, RouteType.PLAIN))
-            if interface.vrf not in node.tables:
-                node.tables[interface.vrf] = RouteTable()
-            node.tables[interface.vrf].offer(route)
+            if interface.vrf not in tables:
+                tables[interface.vrf] = RouteTable()
+            tables[interface.vrf].offer(build(Route, (port.address.network, _CONNECTED, 0, 0, hops, _PLAIN)))
         if interface.address6:
-            node.table6.offer(Route(interface.address6.network, Source.CONNECTED, 0, 0, (NextHop(name),)))
+            node.table6.offer(Route(interface.address6.network, _CONNECTED, 0, 0, (NextHop(name),)))
     if device.srv6:
         for locator in device.srv6.locators.values():
-            node.table6.offer(Route(locator.prefix.network, Source.CONNECTED, 0, 0, ()))
+            node.table6.offer(Route(locator.prefix.network, _CONNECTED, 0, 0, ()))
 
 
 def install(node: Node) -> bool:
@@ -45,7 +48,7 @@ def install(node: Node) -> bool:
     if not node.device.static_routes:
         return False
     before = node.statics
-    for _ in range(1 if node.device.is_host else _MAX_RECURSION):
+    for _ in range(_MAX_RECURSION if _may_recurse(node.device) else 1):
         usable = _usable_routes(node)
         if usable == node.statics:
             break
@@ -57,9 +60,14 @@ def install(node: Node) -> bool:
     return node.statics is not before
 
 
+def _may_recurse(device: Device) -> bool:
+    """Whether a static route could lead to a next hop. A default route never does."""
+    return not device.is_host and any(static.prefix.length for static in device.static_routes)
+
+
 def _usable_routes(node: Node) -> list[tuple[RouteTable, Route]]:
     """The static routes whose next hops resolve in the tables as they are."""
-    default = node.device.spec.preferences[Source.STATIC]
+    default = node.device.spec.preferences[_STATIC]
     found: dict[tuple[RouteTable, object, int], Route] = {}
     for static in node.device.static_routes:
         table = node.table6 if is_ipv6(static.prefix.address) else node.tables.get(static.vrf)
@@ -70,16 +78,17 @@ def _usable_routes(node: Node) -> list[tuple[RouteTable, Route]]:
         held = found.get((table, prefix, preference))
         if held:  # Equal preferences share the load; a real next hop displaces the null interface.
             hops = tuple(dict.fromkeys(held.next_hops + hops))
-        found[table, prefix, preference] = Route(prefix, Source.STATIC, preference, 0, hops)
+        found[table, prefix, preference] = build(Route, (prefix, _STATIC, preference, 0, hops, _PLAIN))
     return [(table, route) for (table, _, _), route in found.items()]
 
 
 def through(route: Route, address: int) -> tuple[NextHop, ...]:
     """The next hops for an address that is itself reached by a route."""
-    return tuple(
-        NextHop(hop.interface, address) if hop.address is None else NextHop(*hop[:3], address)
-        for hop in route.next_hops
-    )
+    hops = []
+    for hop in route.next_hops:
+        rest = (address, None, None) if hop.address is None else (hop.address, hop.tunnel, address)
+        hops.append(build(NextHop, (hop.interface, *rest)))
+    return tuple(hops)
 
 
 def _resolve(node: Node, static: StaticRoute) -> tuple[NextHop, ...] | None:
@@ -91,14 +100,11 @@ def _resolve(node: Node, static: StaticRoute) -> tuple[NextHop, ...] | None:
     if (static.vrf, static.next_hop) in node.addresses:
         return None
     route = node.lookup(static.next_hop, static.vrf)
-    if (
-        route is None
-        or not route.prefix.length
-        or (node.device.is_host and route.source is not Source.CONNECTED)
-    ):
+    if route is None or not route.prefix.length or (node.device.is_host and route.source is not _CONNECTED):
         return None
-    if any(hop.tunnel for hop in route.next_hops):
-        return None
+    for hop in route.next_hops:
+        if hop.tunnel:
+            return None
     if not route.next_hops and route.prefix == static.prefix.network:
         return None
     return through(route, static.next_hop)  # what leads to a null route is one too

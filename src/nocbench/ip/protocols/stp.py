@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable
 from typing import NamedTuple
 
-from nocbench.ip.model.interfaces import InterfaceKind
+from nocbench.ip.model.interfaces import WIRELESS
 from nocbench.ip.model.services import DEFAULT_BRIDGE_PRIORITY
 from nocbench.ip.protocols.lacp import Wire
 from nocbench.ip.protocols.records import BridgeId, End, StpInstance, StpPort, StpRole
@@ -63,7 +63,7 @@ def _stp_ports(node: Node) -> list[str]:
         and interface.switchport.stp
         and node.ports[name].up
         and not interface.bundle
-        and interface.kind is not InterfaceKind.WIRELESS
+        and interface.kind is not WIRELESS
     ]
 
 
@@ -132,10 +132,13 @@ def _span(
                 heard = _Vector(vector.root, *costs, ids[name], _index(nodes, end), _index(nodes, far))
                 heapq.heappush(queue, (heard, far.device, far.interface))
 
+    def claim(end: End) -> tuple[object, ...]:
+        return best[end.device][:4], ids[end.device], _index(nodes, end)
+
     for name in bridges:
         tree = nodes[name].stp[instance]
         for end in ends[name]:
-            winner = min(lans[end], key=lambda e: (best[e.device][:4], ids[e.device], _index(nodes, e)))
+            winner = min(lans[end], key=claim) if len(lans[end]) > 1 else end
             if end.interface == tree.root_port:
                 role = StpRole.ROOT
             elif winner == end:

@@ -4,10 +4,10 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from nocbench.ip.model.interfaces import InterfaceKind
+from nocbench.ip.model.interfaces import SUBINTERFACE
 from nocbench.ip.protocols.lacp import Wire
 from nocbench.ip.protocols.records import End
-from nocbench.ip.protocols.routes import Tunnel, TunnelKind
+from nocbench.ip.protocols.routes import Tunnel, TunnelKind, build
 from nocbench.ip.protocols.state import Node
 from nocbench.ip.protocols.stp import forwards
 
@@ -47,12 +47,13 @@ class Bridging:
         self.edges: dict[Point, list[Edge]] = {}
         self._tunnels: dict[Point, list[Edge]] = {}
         self._reach: dict[Point, dict[Point, Edge]] = {}
+        self._neighbors: dict[Point, tuple[End, ...]] = {}
         self._segments: dict[Point, Segment] = {}
         self._join_wires()
         self._join_vlan_interfaces()
 
     def set_tunnels(self, edges: list[Edge]) -> None:
-        self._tunnels, self._reach = {}, {}
+        self._tunnels, self._reach, self._neighbors = {}, {}, {}
         for edge in edges:
             self._tunnels.setdefault(edge.start, []).append(edge)
 
@@ -96,8 +97,10 @@ class Bridging:
             target = edges[-1].start
         return edges[::-1]
 
-    def neighbors(self, origin: Point) -> list[End]:
+    def neighbors(self, origin: Point) -> tuple[End, ...]:
         """The interfaces that hear a broadcast. A distributed gateway serves only its own leaf."""
+        if origin in self._neighbors:
+            return self._neighbors[origin]
         heard = []
         for point in self.reach(origin):
             if isinstance(point, End):
@@ -105,17 +108,23 @@ class Bridging:
                 remote_gateway = interface.anycast and self.segment(point) is not self.segment(origin)
                 if not interface.pseudowire and not remote_gateway:
                     heard.append(point)
-        return heard
+        self._neighbors[origin] = tuple(heard)
+        return self._neighbors[origin]
 
     def resolve(self, origin: End, address: int) -> End | None:
         """Who answers ARP for the address."""
-        return next((end for end in self.neighbors(origin) if self.answers(end, address)), None)
+        for end in self.neighbors(origin):
+            if self.answers(end, address):
+                return end
+        return None
 
     def answers(self, end: End, address: int) -> bool:
         node = self.nodes[end.device]
         vrf = node.device.interfaces[end.interface].vrf
         if node.addresses.get((vrf, address)) == end.interface:
             return True
+        if not node.device.static_nats:
+            return False
         subnet = node.ports[end.interface].address
         return any(
             nat.public == address and subnet and subnet.holds(address) for nat in node.device.static_nats
@@ -132,7 +141,7 @@ class Bridging:
         subinterfaces: dict[End, dict[int, Point]] = {}
         for device, node in self.nodes.items():
             for name, interface in node.device.interfaces.items():
-                if interface.kind is InterfaceKind.SUBINTERFACE and interface.vlan and node.ports[name].up:
+                if interface.kind is SUBINTERFACE and interface.vlan and node.ports[name].up:
                     subinterfaces.setdefault(End(device, interface.parent), {})[interface.vlan] = End(
                         device, name
                     )
@@ -141,7 +150,7 @@ class Bridging:
             far = attached[wire.peer]
             for tag, point in attached[end].items():
                 if tag in far:
-                    edge = Edge(point, far[tag], end.interface, wire, tag != _UNTAGGED)
+                    edge = build(Edge, (point, far[tag], end.interface, wire, tag != _UNTAGGED, None))
                     self.edges.setdefault(point, []).append(edge)
 
     def _attachments(self, end: End, subinterfaces: dict[int, Point]) -> dict[int, Point]:
@@ -150,22 +159,21 @@ class Bridging:
         switchport = node.device.interfaces[end.interface].switchport
         if switchport is None:
             return {_UNTAGGED: end, **subinterfaces}
+        if switchport.trunk:
+            carried = [vlan for vlan in (1, *node.device.vlans) if vlan in switchport.allowed]
+        else:
+            exists = switchport.vlan == 1 or switchport.vlan in node.device.vlans
+            carried = [switchport.vlan] if exists else []
         return {
-            _UNTAGGED if vlan == switchport.vlan else vlan: Vlan(end.device, vlan)
-            for vlan in ((1, *node.device.vlans) if switchport.trunk else (switchport.vlan,))
-            if (vlan == 1 or vlan in node.device.vlans)
-            and switchport.carries(vlan)
-            and forwards(node, end.interface, vlan)
+            _UNTAGGED if vlan == switchport.vlan else vlan: build(Vlan, (end.device, vlan))
+            for vlan in carried
+            if forwards(node, end.interface, vlan)
         }
 
     def _join_vlan_interfaces(self) -> None:
         for device, node in self.nodes.items():
             for name, interface in node.device.interfaces.items():
-                if (
-                    interface.vlan
-                    and interface.kind is not InterfaceKind.SUBINTERFACE
-                    and node.ports[name].up
-                ):
+                if interface.vlan and interface.kind is not SUBINTERFACE and node.ports[name].up:
                     end, vlan = End(device, name), Vlan(device, interface.vlan)
                     self.edges.setdefault(end, []).append(Edge(end, vlan))
                     self.edges.setdefault(vlan, []).append(Edge(vlan, end))

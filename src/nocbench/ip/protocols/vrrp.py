@@ -10,6 +10,8 @@ def elect(state: State) -> None:
     contests: dict[tuple[int, int, int], list[tuple[int, int, Node, VrrpState]]] = {}
     for device, node in state.nodes.items():
         for name, interface in node.device.interfaces.items():
+            if not interface.vrrp:
+                continue
             for group in interface.vrrp:
                 port = node.ports[name]
                 owns = port.address is not None and port.address.address == group.address
