@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nocbench.ip.forwarding.outcomes import Action, Hop, Outcome
 from nocbench.ip.model.addresses import Prefix
 from nocbench.ip.protocols.records import End
-from nocbench.ip.protocols.routes import NextHop, Route, Tunnel, TunnelKind
+from nocbench.ip.protocols.routes import NextHop, Route, Tunnel, TunnelKind, build
 from nocbench.ip.protocols.srv6 import owns_sid
 from nocbench.ip.protocols.state import Node, State
 from nocbench.ip.protocols.vlans import Edge, Vlan
@@ -17,6 +17,7 @@ _INNER_HEADER_BYTES = 14
 _OVERHEAD_BYTES = {TunnelKind.LSP: 8, TunnelKind.VXLAN: 50, TunnelKind.SRV6: 40, TunnelKind.SRV6_POLICY: 48}
 _SID_BYTES = 16
 _MAX_TUNNEL_DEPTH = 3
+_HOP_PLACES = {name: place for place, name in enumerate(Hop._fields)}
 
 
 class Walk(NamedTuple):
@@ -29,7 +30,10 @@ class Walk(NamedTuple):
     """How many tunnels the packet is in."""
 
     def noting(self, **found: object) -> "Walk":
-        return Walk(self.hops, self.here._replace(**found), self.congested, self.depth)  # type: ignore[arg-type]
+        here: list[object] = list(self.here[:])  # a slice is copied at once; `_replace` goes field by field
+        for name, value in found.items():
+            here[_HOP_PLACES[name]] = value
+        return build(Walk, (self.hops, build(Hop, here), self.congested, self.depth))
 
     def ending(self, outcome: Outcome) -> "Ending":
         if outcome is Outcome.DELIVERED and self.congested:
@@ -43,8 +47,10 @@ Onward = Callable[[Walk], Iterator[Ending]]
 
 
 def is_congested(node: Node, name: str) -> bool:
-    members = node.ports[name].selected or ()
-    return any(node.device.interfaces[port].load_percent >= CONGESTED_PERCENT for port in (name, *members))
+    interfaces, members = node.device.interfaces, node.ports[name].selected
+    if members and any(interfaces[member].load_percent >= CONGESTED_PERCENT for member in members):
+        return True
+    return interfaces[name].load_percent >= CONGESTED_PERCENT
 
 
 class Carrier:
@@ -57,7 +63,8 @@ class Carrier:
         origin, vrf = End(node.device.name, interface), node.device.interfaces[interface].vrf
         walk = walk.noting(out_interface=interface, next_hop=target)
         owner = self._bridging.resolve(origin, target)
-        pinned = next((a.mac for a in node.device.static_arps if (a.address, a.vrf) == (target, vrf)), None)
+        arps = node.device.static_arps
+        pinned = next((a.mac for a in arps if (a.address, a.vrf) == (target, vrf)), None) if arps else None
         mac = self._bridging.mac_for(owner, target) if owner else None
         if pinned is not None and pinned != mac:
             yield walk.ending(Outcome.WRONG_MAC)
@@ -188,10 +195,9 @@ def _cross(walk: Walk, node: Node, edge: Edge) -> Walk:
     """End the visit under way, and begin one at the far end of a wire."""
     wire, here = edge.wire, walk.here
     assert wire
-    left = here._replace(out_port=wire.out_port, out_interface=here.out_interface or edge.out_interface)
+    left = walk.noting(out_port=wire.out_port, out_interface=here.out_interface or edge.out_interface).here
     arrived = Hop(
         wire.peer.device, Action.BRIDGE, here.translated or here.packet, wire.in_port, "", wire.peer.interface
     )
-    return Walk(
-        (*walk.hops, left), arrived, walk.congested or is_congested(node, edge.out_interface), walk.depth
-    )
+    congested = walk.congested or is_congested(node, edge.out_interface)
+    return build(Walk, ((*walk.hops, left), arrived, congested, walk.depth))

@@ -1,5 +1,6 @@
 """What ping and traceroute see of a trace."""
 
+from collections.abc import Iterable
 from itertools import chain, cycle, zip_longest
 
 from nocbench.ip.forwarding.observations import Echo, TracerouteHop
@@ -78,7 +79,7 @@ def _echo(state: State, there: Branch, back: Branch | None, probe: int) -> Echo:
         return Echo(outcome)
     first_ttl = 64 if state.nodes[back.hops[0].device].device.is_host else 255
     routers = sum(hop.action is Action.ROUTE for hop in back.hops[1:])
-    rtt = _rtt(state, there.hops, probe)
+    [rtt] = _rtts(state, there.hops, [probe])
     return Echo(
         outcome, round(rtt + _QUEUE_DELAY_MS * congested * (1 + rtt % 0.1 * 5), 3), first_ttl - routers
     )
@@ -113,12 +114,9 @@ def _answering_address(state: State, hops: tuple[Hop, ...]) -> int | None:
     return min(owned, key=lambda own: own[0] != hop.in_interface)[1] if owned else None
 
 
-def _rtt(state: State, hops: tuple[Hop, ...], probe: int) -> float:
+def _rtts(state: State, hops: tuple[Hop, ...], probes: Iterable[int] = range(3)) -> tuple[float, ...]:
     devices = [state.nodes[hop.device].device for hop in hops]
     sites = len({device.site for device in devices})
-    jitter = devices[0].noise(hops[-1].device, hops[0].packet.destination, probe) % 400 / 1000
-    return round(0.05 + 0.21 * (len(hops) - 1) + 2.4 * (sites - 1) + jitter, 3)
-
-
-def _rtts(state: State, hops: tuple[Hop, ...]) -> tuple[float, ...]:
-    return tuple(_rtt(state, hops, probe) for probe in range(3))
+    least = 0.05 + 0.21 * (len(hops) - 1) + 2.4 * (sites - 1)
+    about = hops[-1].device, hops[0].packet.destination
+    return tuple(round(least + devices[0].noise(*about, probe) % 400 / 1000, 3) for probe in probes)

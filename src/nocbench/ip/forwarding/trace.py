@@ -17,6 +17,7 @@ MAX_BRANCHES = 1024
 """In each direction. Equal-cost choices multiply, and a trace must end."""
 
 _MAX_ROUTERS = 64  # the time to live that hosts start with
+_ROUTE = Action.ROUTE
 _REFUSALS = {"acl": Outcome.DENIED_BY_ACL, "policy": Outcome.DENIED_BY_POLICY, "session": Outcome.NO_SESSION}
 
 
@@ -45,12 +46,12 @@ def trace(state: State, flow: Flow) -> Trace:
             tuple((h.device, h.packet, h.translated) for h in hops if h.checks),
         )
         if key not in ways_back:
-            ways_back[key] = answers(state, hops, flow.size)
+            ways_back[key] = tuple(answers(state, hops, flow.size))
         branches.append(Branch(hops, outcome, ways_back[key]))
     return Trace(flow, tuple(branches))
 
 
-def answers(state: State, request: Sequence[Hop], size: int) -> tuple[Branch, ...]:
+def answers(state: State, request: Sequence[Hop], size: int) -> Iterator[Branch]:
     """The ways back from the last hop of a request, for a reply or an ICMP error about it."""
     last = request[-1]
     got = last.translated if last.action is Action.RECEIVE and last.translated else last.packet
@@ -64,7 +65,7 @@ def answers(state: State, request: Sequence[Hop], size: int) -> tuple[Branch, ..
         got.dont_fragment,
         True,
     )
-    return tuple(
+    return (
         Branch(
             hops,
             Outcome.MISDELIVERED if outcome.arrives and hops[-1].device != request[0].device else outcome,
@@ -104,7 +105,7 @@ class _Router:
         came = walk.here.in_interface
         device = self._state.nodes[walk.here.device].device
         interface = device.interfaces[came]
-        walk = walk.noting(action=Action.ROUTE, vrf=interface.vrf)
+        walk = walk.noting(action=_ROUTE, vrf=interface.vrf)
         if interface.acl_in:
             walk = _checked(walk, filters.check_acl(device, interface.acl_in, walk.here.packet, came))
             if refusal := _refusal(walk):
@@ -124,7 +125,7 @@ class _Router:
         if node.device.is_host and walk.hops:
             yield walk.ending(Outcome.MISDELIVERED)
             return
-        routed = [(h.device, h.vrf, h.packet.destination) for h in walk.hops if h.action is Action.ROUTE]
+        routed = [(h.device, h.vrf, h.packet.destination) for h in walk.hops if h.action is _ROUTE]
         route = node.lookup(packet.destination, here.vrf)
         walk = walk.noting(route=route)
         if (here.device, here.vrf, here.packet.destination) in routed or len(routed) > _MAX_ROUTERS:
@@ -186,5 +187,7 @@ def _checked(walk: Walk, check: Check) -> Walk:
 
 
 def _refusal(walk: Walk) -> Ending | None:
-    refused = next((check for check in walk.here.checks if not check.permitted), None)
-    return walk.ending(_REFUSALS[refused.kind]) if refused else None
+    for check in walk.here.checks:
+        if not check.permitted:
+            return walk.ending(_REFUSALS[check.kind])
+    return None
