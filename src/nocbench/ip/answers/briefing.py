@@ -45,7 +45,7 @@ A fault is a root cause if it belongs to some smallest set of faults that is eno
 So two separate blocks on one path are both causes, even if one hides the other, and so are two redundant
 links that are both down. A fault that plays no part in this symptom is not one, nor is the effect of another
 fault. Give one line for one cause: of a mismatch name one end, of a loop one device, and of a standby pair
-that shares its policy one firewall.
+that shares its policy one firewall. Here a broadcast storm harms only the VLANs that hold the loop.
 
 The node is the device where the fault is. The object is a port of that device, or the ticket's destination or
 source IP address, as the label requires. The labels:
@@ -59,7 +59,7 @@ Where several labels fit, take the one that names the wrong setting, not the pro
   EVPN route targets are VXLAN. Other faults of BGP peers and announcements are BGP, and so is a missing
   reflector client in any family.
 - A route to the null interface is a blackhole route. A wrong route that sends packets back is a Layer 3 loop;
-  another wrong static route is an incorrect static route.
+  another wrong static route is an incorrect static route. A host's default route is a static route.
 - Firewall hot standby (HRP) that is switched off takes the label that begins "global VRRP"."""
 
 PATH_BRIEFING = """\
