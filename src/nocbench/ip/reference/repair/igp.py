@@ -54,7 +54,7 @@ def set_ospf_key(editor: Editor, finding: Finding, estate: Estate) -> None:
 
 
 def set_isis_key(editor: Editor, finding: Finding, estate: Estate) -> None:
-    line = editor.by_vendor(huawei="isis authentication-mode md5 plain", cisco="isis password")
+    line = editor.by_vendor(huawei="isis authentication-mode simple plain", cisco="isis password")
     editor.put(*editor.interface(finding.port), f"{line} {finding.expected}")
 
 

@@ -138,7 +138,8 @@ def declare_igp_keys(view: View) -> None:
         ospf = ospf_port(edit)
         ospf.key_id, ospf.key = (1, "") if edit.undo else (edit.get("id", 1), edit.get("key", ""))
 
-    view.sets("isis authentication-mode md5 [plain | cipher] <key>", isis_port, "key", when=routes)
+    # The model holds a key and no mode. It is printed as simple, which is what Cisco's `isis password` sends.
+    view.sets("isis authentication-mode (simple | md5) [plain | cipher] <key>", isis_port, "key", when=routes)
     view.line("", undo="isis authentication-mode", when=routes)(
         lambda edit: setattr(isis_port(edit), "key", "")
     )

@@ -119,7 +119,7 @@ def _isis(port: IsisPort) -> list[str]:
         port.cost is not None and f"isis cost {port.cost}",
         port.passive and "isis silent",
         not port.padded_hellos and "isis small-hello",
-        port.key and f"isis authentication-mode md5 plain {port.key}",
+        port.key and f"isis authentication-mode simple plain {port.key}",
     )
 
 

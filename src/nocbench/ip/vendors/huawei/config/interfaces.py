@@ -106,7 +106,7 @@ def _isis(device: Device, interface: Interface) -> Iterator[Line]:
         yield isis.ipv6 and f"isis ipv6 enable {isis.process}"
     yield isis.point_to_point and "isis circuit-type p2p"
     yield isis.level is not Level.BOTH and f"isis circuit-level {LEVELS[isis.level]}"
-    yield isis.key and f"isis authentication-mode md5 plain {isis.key}"
+    yield isis.key and f"isis authentication-mode simple plain {isis.key}"
     yield isis.cost is not None and f"isis cost {isis.cost}"
     yield not isis.padded_hellos and "isis small-hello"
     yield isis.passive and "isis silent"
