@@ -28,6 +28,8 @@ def every_command(live, node):
         "section": ["bgp", "ospf", "isis", "vpn-instance"],
     }
 
+    values["bgp_peer"] = values["peer"]
+
     def words(form, turn):
         for part in form:
             if isinstance(part, Keyword):

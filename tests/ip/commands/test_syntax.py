@@ -9,7 +9,7 @@ from nocbench.ip.commands.syntax import GRAMMARS, Command, Help, completions, pa
 from nocbench.ip.commands.topics import Topic
 
 SAMPLES = {
-    **dict.fromkeys(("address", "peer", "source", "destination"), "10.1.2.3"),
+    **dict.fromkeys(("address", "peer", "bgp_peer", "source", "destination"), "10.1.2.3"),
     **dict.fromkeys(("mask", "dotted"), "255.255.255.0"),
     "address6": "2001:db8::1",
     "prefix": "10.1.2.0/24",

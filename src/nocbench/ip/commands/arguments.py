@@ -54,6 +54,7 @@ TYPES: dict[str, Reader] = {
     **dict.fromkeys(("ttl", "first_ttl", "probes"), _number(1, 255)),
     **dict.fromkeys(("timeout", "interval"), _matching(r"[0-9]{1,6}(\.[0-9]{1,3})?")),
     "address6": _normal(ipaddress.IPv6Address),
+    "bgp_peer": _normal(ipaddress.ip_address),
     "prefix": _normal(lambda word: ipaddress.IPv4Network(word, strict=False)),
     "vlan": _number(1, 4094),
     "size": _number(0, 65507),

@@ -5,7 +5,7 @@ from nocbench.ip.commands.topics import Topic
 
 VRF = "[vpn-instance <vrf>]"
 VERBOSE = "[verbose=detail]"
-PEER_ROUTES = "peer <peer> (advertised-routes=advertised | received-routes=received)"
+PEER_ROUTES = "peer <peer:bgp_peer> (advertised-routes=advertised | received-routes=received)"
 
 ROWS = (
     (Topic.TERMINAL, "screen-length disable"),
@@ -85,14 +85,14 @@ ROWS = (
         Topic.ISIS_ROUTES,
         "display isis route [ipv4 | ipv6=ipv6] [<address> <mask>] [<level:level-1|level-2>] [<process>]",
     ),
-    (Topic.BGP_PEERS, f"display bgp peer ipv4 [unicast] {VRF} [<peer>] {VERBOSE}"),
+    (Topic.BGP_PEERS, f"display bgp peer ipv4 [unicast] {VRF} [<peer:bgp_peer>] {VERBOSE}"),
     (
         Topic.BGP_ROUTES,
         f"display bgp routing-table ipv4 [unicast] {VRF} [<address> [<mask>] | {PEER_ROUTES}]",
     ),
-    (Topic.BGP_VPNV4_PEERS, f"display bgp peer vpnv4 [<peer>] {VERBOSE}"),
+    (Topic.BGP_VPNV4_PEERS, f"display bgp peer vpnv4 [<peer:bgp_peer>] {VERBOSE}"),
     (Topic.BGP_VPNV4_ROUTES, f"display bgp routing-table vpnv4 [<address> [<mask>] | {PEER_ROUTES}]"),
-    (Topic.BGP_EVPN_PEERS, f"display bgp peer l2vpn evpn [<peer>] {VERBOSE}"),
+    (Topic.BGP_EVPN_PEERS, f"display bgp peer l2vpn evpn [<peer:bgp_peer>] {VERBOSE}"),
     (Topic.BGP_EVPN_ROUTES, f"display bgp l2vpn evpn [{PEER_ROUTES}]"),
     (
         Topic.BGP_EVPN_ROUTES,

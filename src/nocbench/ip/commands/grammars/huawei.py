@@ -5,7 +5,7 @@ from nocbench.ip.commands.topics import Topic
 
 VRF = "[vpn-instance <vrf>]"
 VERBOSE = "[verbose=detail]"
-PEER_ROUTES = "peer <peer> (advertised-routes=advertised | received-routes=received)"
+PEER_ROUTES = "peer <peer:bgp_peer> (advertised-routes=advertised | received-routes=received)"
 VPNV4 = "display bgp vpnv4 (all | vpn-instance <vrf>)"
 
 ROWS = (
@@ -92,11 +92,11 @@ ROWS = (
         Topic.ISIS_ROUTES,
         "display isis [<process>] route [ipv4 | ipv6=ipv6] [<level:level-1|level-2>] [<address> [<mask>]]",
     ),
-    (Topic.BGP_PEERS, f"display bgp peer [<peer>] {VERBOSE}"),
+    (Topic.BGP_PEERS, f"display bgp peer [<peer:bgp_peer>] {VERBOSE}"),
     (Topic.BGP_ROUTES, f"display bgp routing-table [<address> [<mask>] | {PEER_ROUTES}]"),
-    (Topic.BGP_VPNV4_PEERS, f"{VPNV4} peer [<peer>] {VERBOSE}"),
+    (Topic.BGP_VPNV4_PEERS, f"{VPNV4} peer [<peer:bgp_peer>] {VERBOSE}"),
     (Topic.BGP_VPNV4_ROUTES, f"{VPNV4} routing-table [<address> [<mask>] | {PEER_ROUTES}]"),
-    (Topic.BGP_EVPN_PEERS, f"display bgp evpn [all] peer [<peer>] {VERBOSE}"),
+    (Topic.BGP_EVPN_PEERS, f"display bgp evpn [all] peer [<peer:bgp_peer>] {VERBOSE}"),
     (Topic.BGP_EVPN_ROUTES, f"display bgp evpn all routing-table [{PEER_ROUTES}]"),
     (
         Topic.BGP_EVPN_ROUTES,

@@ -17,7 +17,8 @@ def _system_view(edit: Edit) -> None:
 
 # These drop no traffic, and the network is always converged. Other resets are left for the world to deny.
 LANGUAGE.user.accepts(
-    "refresh bgp (all | <peer>) (import | export) (ipv4 [unicast] [vpn-instance <vrf>] | vpnv4 | l2vpn evpn)",
+    "refresh bgp (all | <peer> | <peer:ip6>) (import | export) "
+    "(ipv4 [unicast] [vpn-instance <vrf>] | vpnv4 | l2vpn evpn)",
     "reset arp (dynamic | interface <interface>)",
 )
 LANGUAGE.anywhere.line("(quit | q | exit)")(Edit.leave)

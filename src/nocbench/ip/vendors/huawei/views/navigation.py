@@ -35,7 +35,8 @@ def _save(edit: Edit) -> None:
 
 
 LANGUAGE.user.accepts(  # a change takes effect at once, so there is nothing left to send again
-    "refresh bgp [vpn-instance <vrf> ipv4-family | vpnv4 | evpn] (all | <peer>) (import | export)",
+    "refresh bgp [vpn-instance <vrf> ipv4-family | vpnv4 | evpn] (all | <peer> | <peer:ip6>) "
+    "(import | export)",
     when=Feature.ROUTING,
 )
 
