@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from nocbench.ip.commands.errors import Problem, Rejection
+from nocbench.ip.commands.filters import FilterError, apply_filters, filter_words, read_filters
 from nocbench.ip.commands.syntax import GRAMMARS, MAX_LINE, tidy
 from nocbench.ip.commands.world import BadArgumentError
 from nocbench.ip.model.device import Device
@@ -79,6 +80,8 @@ class Session:
             return Answer()
         if line.endswith("?") and (words := self.following(line[:-1])):
             return Answer("\n".join(f"  {word}" for word in words))
+        if len(line) <= MAX_LINE and self._is_filtered(edit, line):
+            return self._filtered(line, prompt)
         found = Miss(Problem.TOO_MANY, MAX_LINE, 0) if len(line) > MAX_LINE else self._find(edit, line)
         if isinstance(found, Miss):
             return Answer(self._error(line, found.problem, found.column, prompt), ok=False, miss=found)
@@ -93,7 +96,10 @@ class Session:
         """The words that can complete the last one, or follow a closing space."""
         before, _, start = typed.rpartition(" ")
         edit = self._edit()
-        words = line_of(edit, before).following(*self._trees(edit))
+        if before.rstrip().endswith("|") and self._is_filtered(edit, before):
+            words = sorted(filter_words(self.language.vendor))
+        else:
+            words = line_of(edit, before).following(*self._trees(edit))
         return [word for word in words if word.startswith(start.lower())]
 
     def usage(self) -> list[str]:
@@ -120,6 +126,23 @@ class Session:
             if isinstance(outer, Match) or outer.taken > found.taken:
                 found = outer
         return found
+
+    def _is_filtered(self, edit: Edit, line: str) -> bool:
+        """Only a `display` line takes filters: in a description, say, a bar is text."""
+        head, bar, _ = line.partition("|")
+        if not (bar and self.configuring):
+            return False
+        found = line_of(edit, head).match(self.language.anywhere.tree(edit))
+        return isinstance(found, Match) and found.words[0] == "display"
+
+    def _filtered(self, line: str, prompt: str) -> Answer:
+        vendor = self.language.vendor
+        try:
+            filters = read_filters(vendor, line)
+        except FilterError as error:
+            return Answer(error.rejection(vendor, line).after_prompt(prompt), ok=False)
+        answer = self.type(line.partition("|")[0], prompt)
+        return replace(answer, text=apply_filters(vendor, filters, answer.text)) if answer.ok else answer
 
     def _apply(self, handler: Handler, edit: Edit) -> Answer:
         staged = self.language.two_stage(self._edit())
