@@ -137,6 +137,12 @@ class Context:
             return self.session_age(session.device)
         return since_noticed(self.live.state, self.device.name, EventKind.BGP_DOWN)
 
+    def standby_age(self) -> int:
+        """For how long a firewall has had its standby peer, or been without. The peer and the log agree."""
+        if self.node.standby and self.node.standby.peer:
+            return self.session_age(self.node.standby.peer)
+        return since_noticed(self.live.state, self.device.name, EventKind.STANDBY_PEER_LOST)
+
     def between(self, low: int, high: int, *about: object) -> int:
         """A stable number from `low` to `high`, for timers and counters."""
         return low + self.device.noise(*about) % (max(high - low, 0) + 1)
@@ -206,6 +212,13 @@ def find_interface(device: Device, typed: str) -> Interface | None:
         return device.interfaces[typed]
     key = port_key(typed)
     return next((each for name, each in device.interfaces.items() if port_key(name) == key), None)
+
+
+def chassis_mac(node: "Node") -> int:
+    """LLDP's chassis id. A host has no address of its own, and takes its first port's."""
+    ports = (name for name, each in node.device.interfaces.items() if each.is_port)
+    first = next(ports, None) if node.device.is_host else None
+    return node.ports[first].mac if first else node.device.base_mac
 
 
 def in_order(device: Device, *kinds: InterfaceKind) -> list[Interface]:

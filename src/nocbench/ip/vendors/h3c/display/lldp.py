@@ -7,7 +7,7 @@ from nocbench.ip.model.device import Device
 from nocbench.ip.model.interfaces import InterfaceKind
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.protocols.state import Node
-from nocbench.ip.vendors.base import Context, RefusedError
+from nocbench.ip.vendors.base import Context, RefusedError, chassis_mac
 from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.display.common import blocks, fields
 from nocbench.ip.vendors.layout import lines, row, span
@@ -32,7 +32,7 @@ def _neighbors(context: Context) -> Iterator[tuple[str, Node, str]]:
 def brief(context: Context) -> str:
     widths = 16, 16, 27
     rows = [
-        row(widths, names.short(name), mac(far.device.base_mac), port, far.device.name)
+        row(widths, names.short(name), mac(chassis_mac(far)), port, far.device.name)
         for name, far, port in _neighbors(context)
     ]
     return lines(
@@ -60,7 +60,7 @@ def _verbose(context: Context, far: Node, port: str) -> list[str]:
         ("LLDP neighbor index", 1),
         ("Update time", "{} days, {} hours, {} minutes, {} seconds".format(*span(context.age(port)))),
         ("Chassis type", "MAC address"),
-        ("Chassis ID", mac(device.base_mac)),
+        ("Chassis ID", mac(chassis_mac(far))),
         ("Port ID type", "Interface name"),
         ("Port ID", port),
         ("Time to live", 120),
@@ -94,7 +94,7 @@ def _verbose(context: Context, far: Node, port: str) -> list[str]:
 def _plain(far: Node, port: str) -> list[str]:
     pairs = (
         ("LLDP neighbor index", 1),
-        ("ChassisID/subtype", f"{mac(far.device.base_mac)}/MAC address"),
+        ("ChassisID/subtype", f"{mac(chassis_mac(far))}/MAC address"),
         ("PortID/subtype", f"{port}/Interface name"),
         ("Capabilities", _capabilities(far.device)),
     )

@@ -12,6 +12,7 @@ from nocbench.ip.vendors.h3c.config.services import heartbeat_address, security_
 from nocbench.ip.vendors.h3c.display.common import blocks
 from nocbench.ip.vendors.h3c.display.system import slot
 from nocbench.ip.vendors.layout import lines, span
+from nocbench.ip.vendors.vrp_like.sessions import traffic
 
 _PROTOCOLS = {"icmp": 1, "tcp": 6, "udp": 17, "ospf": 89}
 _ECHO_REQUEST = 2048  # ICMP type 8, code 0, where a port would stand
@@ -94,9 +95,9 @@ def _verbose(context: Context, session: Session) -> Iterator[str]:
     yield (
         f"Start time: {context.time(count):%Y-%m-%d %H:%M:%S}  TTL: {context.between(10, 29, 'ttl', packet)}s"
     )
-    for way, packets in (("Initiator->Responder", count), ("Responder->Initiator", count * session.answered)):
-        packets *= not session.mirrored
-        yield f"{way}:{packets:13} packets{packets * packet.size:11} bytes"
+    ways = "Initiator->Responder", "Responder->Initiator"
+    for way, carried in zip(ways, traffic(context, session, count), strict=True):
+        yield f"{way}:{carried.packets:13} packets{carried.bytes:11} bytes"
 
 
 def _sessions(context: Context, found: list[Session]) -> str:
@@ -143,7 +144,10 @@ def remote_backup(context: Context) -> str:
         ("Configuration consistency check result", "Not Performed"),
         ("Configuration backup status", "Auto sync enabled"),
         ("Session backup status", f"Hot backup {'enabled' if config.mirrors_sessions else 'disabled'}"),
-        ("Uptime since last switchover", "{} days, {} hours, {} minutes".format(*span(context.age("rbm")))),
+        (
+            "Uptime since last switchover",
+            "{} days, {} hours, {} minutes".format(*span(context.standby_age())),
+        ),
     )
     return lines("Remote backup group information:", (f"  {key}: {value}" for key, value in pairs))
 

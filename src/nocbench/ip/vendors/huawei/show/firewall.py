@@ -12,6 +12,7 @@ from nocbench.ip.vendors.huawei.show.common import stamp
 from nocbench.ip.vendors.huawei.show.policies import named
 from nocbench.ip.vendors.huawei.words import ip
 from nocbench.ip.vendors.layout import lines, row, span
+from nocbench.ip.vendors.vrp_like.sessions import traffic
 from nocbench.ip.vendors.vrp_like.text import verdict
 
 _RULE = "-" * 79
@@ -118,15 +119,15 @@ def _session(context: Context, session: Session) -> Iterator[str]:
         firewall.zone_of(name) or "local" for name in (session.in_interface, session.out_interface)
     )
     life = 1200 if packet.protocol == "tcp" and session.answered else 20
-    sent = 0 if session.mirrored else 4 + noise % 60
-    back, left = sent * session.answered, life - noise % 15
+    sent, back = traffic(context, session, 4 + noise % 60)
+    left = life - noise % 15
     yield f"{head}  ID: c487f{noise:08x}{noise % 0xFFFFF:05x}"
     yield (
         f" Zone: {zones}{remote}  TTL: 00:{life // 60:02}:{life % 60:02}  Left: "
         f"00:{left // 60:02}:{left % 60:02}"
     )
     yield from (f" Recv Interface: {session.in_interface}", f" Interface: {session.out_interface}")
-    yield f" <--packets: {back} bytes: {back * packet.size} --> packets: {sent} bytes: {sent * packet.size}"
+    yield f" <--packets: {back.packets} bytes: {back.bytes} --> packets: {sent.packets} bytes: {sent.bytes}"
     yield from (f" {_endpoints(session)} PolicyName: {session.rule or '---'}", "")
 
 
@@ -153,8 +154,8 @@ def hrp_state(context: Context) -> str:
     standby, hrp = _standby(context), _firewall(context).hot_standby
     role = "active" if standby.active else "standby"
     peer = "unknown" if standby.peer is None else "active" if standby.peer_active else "standby"
-    core = "abnormal(active)" if standby.peer is None else "normal"
-    days, hours, minutes, _ = span(age := context.age("hrp"))
+    old, new = ("normal", "abnormal(active)") if standby.peer is None else (f"abnormal({role})", "normal")
+    days, hours, minutes, _ = span(age := context.standby_age())
     configuration = (
         "",
         " Configuration:",
@@ -170,8 +171,8 @@ def hrp_state(context: Context) -> str:
         f" Running priority: 45000, peer: {'unknown' if standby.peer is None else 45000}",
         " Backup channel usage: 0.00%",
         f" Stable time: {days} days, {hours} hours, {minutes} minutes",
-        f" Last state change information: {stamp(context, age)} HRP core state changed, old_state = initial, "
-        f"new_state = {core}, local_priority = 45000, peer_priority = "
+        f" Last state change information: {stamp(context, age)} HRP core state changed, old_state = {old}, "
+        f"new_state = {new}, local_priority = 45000, peer_priority = "
         f"{'unknown' if standby.peer is None else 45000}.",
         configuration if context.get("detail") else None,
     )

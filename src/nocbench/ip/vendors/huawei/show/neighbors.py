@@ -5,11 +5,11 @@ from nocbench.ip.model.device import Device
 from nocbench.ip.model.interfaces import InterfaceKind
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.protocols.records import End
-from nocbench.ip.vendors.base import Context, RefusedError, in_order
+from nocbench.ip.vendors.base import Context, RefusedError, chassis_mac, in_order
 from nocbench.ip.vendors.huawei.show.common import NO_VRF, RULE, yes
 from nocbench.ip.vendors.huawei.show.system import software
 from nocbench.ip.vendors.huawei.words import ip, is_vrp8, short
-from nocbench.ip.vendors.layout import lines, row
+from nocbench.ip.vendors.layout import lines, link_local, row
 from nocbench.ip.vendors.vrp_like.text import mac
 
 _ARP_TYPES = {"own": "I -", "dynamic": "D-0", "static": "S-0"}
@@ -70,7 +70,7 @@ def _neighbor(context: Context, port: str, end: End) -> str:
     return f"""\
 Neighbor index :1
 Chassis type   :MAC address
-Chassis ID     :{mac(device.base_mac)}
+Chassis ID     :{mac(chassis_mac(far))}
 Port ID type   :Interface name
 Port ID        :{end.interface}
 Port description    :{interface.description or end.interface}
@@ -79,7 +79,7 @@ System description  :{lines(_description(device))}
 System capabilities supported   :{capabilities}
 System capabilities enabled     :{capabilities}
 Management address type  :{"ipv4" if addresses else "all802"}
-Management address value :{ip(addresses[0].address) if addresses else mac(device.base_mac)}
+Management address value :{ip(addresses[0].address) if addresses else mac(chassis_mac(far))}
 Expired time   :{_expiry(context, port)}s
 
 Port VLAN ID(PVID)  :{switchport.vlan if switchport else 0}
@@ -161,11 +161,6 @@ def arp_brief(context: Context) -> str:
     )
     head = "IP ADDRESS      MAC ADDRESS    EXPIRE(M) TYPE  INTERFACE           VLAN/CEVLAN"
     return lines(head, RULE, rows, RULE, _arp_totals(entries))
-
-
-def link_local(address: int) -> int:
-    """From a MAC address (RFC 4291, appendix A)."""
-    return 0xFE80 << 112 | ((address >> 24) ^ 0x020000) << 40 | 0xFFFE << 24 | address & 0xFFFFFF
 
 
 def ipv6_neighbors(context: Context) -> str:
