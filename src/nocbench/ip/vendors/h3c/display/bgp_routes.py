@@ -10,6 +10,7 @@ from nocbench.ip.vendors.base import Context
 from nocbench.ip.vendors.h3c.display.bgp_peers import process, sessions
 from nocbench.ip.vendors.h3c.display.common import NO_VRF, fields, long_age
 from nocbench.ip.vendors.layout import lines, row
+from nocbench.ip.vendors.vrp_like.learnt import path_age, sender_id
 from nocbench.ip.vendors.vrp_like.text import mac
 
 _WIDTHS = 19, 16, 11, 11, 8
@@ -83,9 +84,9 @@ def _path_lines(context: Context, entry: BgpEntry) -> list[str]:
     state = ["valid" if entry.valid else "invalid", learnt, *["best"] * (entry.best or entry.multipath)]
     values = [f"MED {path.med}"] * (path.med is not None) + [f"localpref {path.local_preference}"]
     pairs = (
-        ("From", None if path.peer is None else f"{ip(path.peer).upper()} ({ip(path.originator)})"),
+        ("From", None if path.peer is None else f"{ip(path.peer).upper()} ({ip(sender_id(context, path))})"),
         ("Original nexthop", ip(path.next_hop).upper()),
-        ("Route age", long_age(context.age(path.nlri.prefix))),
+        ("Route age", long_age(path_age(context, path))),
         ("OutLabel", "NULL" if path.label is None else path.label),
         ("Ext-Community", _communities(path)),
         ("PrefixSID", path.sid and f"End.DT4 SID <{ip(path.sid).upper()}>"),

@@ -13,7 +13,7 @@ from nocbench.ip.protocols.state import Node
 from nocbench.ip.vendors.base import Context, RefusedError
 from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.display.common import enabled, fields, up_down
-from nocbench.ip.vendors.h3c.display.routes import next_hop6
+from nocbench.ip.vendors.h3c.display.routes import written_hop6
 from nocbench.ip.vendors.layout import hms, lines, row
 
 _LEVELS = {Level.ONE: "L1", Level.TWO: "L2", Level.BOTH: "L1L2"}
@@ -155,7 +155,7 @@ def _route_lines(context: Context, route: Route) -> Iterator[str]:
         yield f" IPv6 destination : {ip(route.prefix.address).upper():40} PrefixLen: {route.prefix.length}"
         yield f" Flag             : {flags:40} Cost     : {route.metric}"
         for hop in route.next_hops:
-            next_hop = "Direct" if direct else next_hop6(context, hop)
+            next_hop = "Direct" if direct else written_hop6(context, route, hop)
             yield f" Next hop         : {next_hop:40} Interface: {names.short(hop.interface)}"
         yield ""
         return

@@ -10,7 +10,8 @@ from nocbench.ip.protocols.routes import NextHop, Route, RouteType, TunnelKind
 from nocbench.ip.vendors.base import Context
 from nocbench.ip.vendors.h3c import names
 from nocbench.ip.vendors.h3c.display.common import NO_VRF, blocks, interface_address, long_age
-from nocbench.ip.vendors.layout import lines, link_local, row
+from nocbench.ip.vendors.layout import lines, row
+from nocbench.ip.vendors.vrp_like.learnt import next_hop6, route_age
 
 _WIDTHS = 19, 8, 4, 12, 16
 _INSIDE = NextHop("InLoopBack0", parse_address("127.0.0.1"))
@@ -94,11 +95,14 @@ def _rows(context: Context, routes: list[Route]) -> list[str]:
 
 
 def _verbose(context: Context, route: Route, active: bool = True) -> Iterator[list[str]]:
-    for next_hop, real, interface in ways(context, route):
+    for hop, (next_hop, real, interface) in zip(
+        route.next_hops or (_NULL,), ways(context, route), strict=True
+    ):
+        age = route_age(context, context.get("vrf", ""), route, hop)
         tunnel = route.next_hops[0].tunnel if route.next_hops else None
         pairs = (
             ("Protocol", _protocol(route), "Process ID", int(route.source in (Source.OSPF, Source.ISIS))),
-            ("SubProtID", "0x1", "Age", long_age(context.age(route.prefix))),
+            ("SubProtID", "0x1", "Age", long_age(age)),
             ("Cost", route.metric, "Preference", route.preference),
             ("Tag", 0, "State", "Active Adv" if active else "Inactive Adv"),
             ("OrigTblID", "0x0", "OrigVrf", context.get("vrf", "default-vrf")),
@@ -217,15 +221,9 @@ def fib(context: Context) -> str:
     )
 
 
-def next_hop6(context: Context, hop: NextHop) -> str:
-    """An IGP's IPv6 next hop is the neighbour's link-local address."""
-    if hop.address and is_ipv6(hop.address):
-        return ip(hop.address).upper()
-    port = context.node.ports.get(hop.interface)
-    if not (hop.address and port and port.peer):
-        return "::"
-    far = context.far(port.peer.device).ports[port.peer.interface]
-    return ip(link_local(far.mac)).upper()
+def written_hop6(context: Context, route: Route, hop: NextHop) -> str:
+    address = next_hop6(context, route, hop)
+    return ip(address).upper() if address else "::"
 
 
 def ipv6(context: Context) -> str:
@@ -240,7 +238,7 @@ def ipv6(context: Context) -> str:
     groups = [
         [
             f"Destination: {str(route.prefix).upper():44} Protocol  : {_protocol(route)}",
-            f"NextHop    : {next_hop6(context, hop):44} Preference: {route.preference}",
+            f"NextHop    : {written_hop6(context, route, hop):44} Preference: {route.preference}",
             f"Interface  : {names.short(hop.interface):44} Cost      : {route.metric}",
         ]
         for route in found

@@ -9,6 +9,7 @@ from nocbench.ip.vendors.huawei.show.bgp_peers import NO_PEER, running, sessions
 from nocbench.ip.vendors.huawei.show.common import NO_VRF, cidr, covering, dhms
 from nocbench.ip.vendors.huawei.words import ip
 from nocbench.ip.vendors.layout import lines, row
+from nocbench.ip.vendors.vrp_like.learnt import path_age, sender_id
 from nocbench.ip.vendors.vrp_like.text import mac
 
 Table = dict[Nlri, list[BgpEntry]]
@@ -106,8 +107,10 @@ def _detail(context: Context, entry: BgpEntry) -> str:
     return lines(
         f" BGP routing table entry information of {_network(path.nlri)}:",
         f" Label information (Received/Applied): {' '.join(labels)}/NULL" if labels else None,
-        f" From: {ip(path.peer)} ({ip(path.originator)})" if path.peer is not None else " Imported route.",
-        f" Route Duration: {dhms(context.age(path.nlri.prefix))}",
+        f" From: {ip(path.peer)} ({ip(sender_id(context, path))})"
+        if path.peer is not None
+        else " Imported route.",
+        f" Route Duration: {dhms(path_age(context, path))}",
         f" Original nexthop: {ip(path.next_hop)}",
         " Qos information : 0x0",
         f" Ext-Community: {', '.join(communities)}" if communities else None,

@@ -12,8 +12,12 @@ from nocbench.ip.vendors.base import Context, RefusedError
 from nocbench.ip.vendors.huawei.show.common import WIDE_RULE, cidr, covering, state
 from nocbench.ip.vendors.huawei.words import LEVELS, ip, shorter
 from nocbench.ip.vendors.layout import hms, lines, row
+from nocbench.ip.vendors.vrp_like.learnt import next_hop6
 
 _TYPES = {Level.ONE: "L1", Level.TWO: "L2", Level.BOTH: "L1L2"}
+_HEAD = "IPV4 Destination     IntCost    ExtCost ExitInterface   NextHop         Flags"
+_WIDTHS6 = (24, 19, 27, 9)
+_HEAD6 = row(_WIDTHS6, " IPV6 Dest.", "ExitInterface", "NextHop", "Cost", "Flags")
 
 
 def _process(context: Context) -> tuple[Isis, IsisState]:
@@ -185,6 +189,11 @@ def _route_rows(context: Context, route: Route) -> Iterator[str]:
         direct = hop.address is None
         flags = "D/-/L/-" if direct else f"{'A' if installed == route else '-'}/-/-/-"
         flags = flags[:-1] + "U" if route.type is RouteType.LEAKED else flags
+        if is_ipv6(route.prefix.address):
+            next_hop = "Direct" if direct else ip(next_hop6(context, route, hop))
+            prefix, *rest = ("", "", "") if at else (cidr(route.prefix), route.metric, flags)
+            yield row(_WIDTHS6, prefix, shorter(hop.interface), next_hop, *rest)
+            continue
         way = (shorter(hop.interface), "Direct" if direct else ip(hop.address))
         first = ("", "", "") if at else (cidr(route.prefix), route.metric, "NULL")
         yield row((21, 11, 8, 16, 16), *first, *way, "" if at else flags)
@@ -198,11 +207,7 @@ def routes(context: Context) -> str:
         prefixes = covering(context, sorted(prefix for prefix in table if is_ipv6(prefix.address) == ipv6))
         if prefixes:
             found += _title(f"ISIS({config.id}) Level-{int(level)} Forwarding Table")[1:]
-            found += [
-                f"IPV{6 if ipv6 else 4} Destination     IntCost    ExtCost "
-                "ExitInterface   NextHop         Flags",
-                "-" * 79,
-            ]
+            found += [_HEAD6, "-" * 86] if ipv6 else [_HEAD, "-" * 79]
             found += [line for prefix in prefixes for line in _route_rows(context, table[prefix])]
             found += [
                 "     Flags: D-Direct, A-Added to URT, L-Advertised in LSPs, S-IGP Shortcut,",

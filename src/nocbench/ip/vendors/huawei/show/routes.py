@@ -10,6 +10,7 @@ from nocbench.ip.vendors.base import Context
 from nocbench.ip.vendors.huawei.show.common import NO_VRF, RULE, cidr, dhms
 from nocbench.ip.vendors.huawei.words import AP, NULL, SWITCH, ip, is_vrp8, shorter
 from nocbench.ip.vendors.layout import lines, row
+from nocbench.ip.vendors.vrp_like.learnt import next_hop6, path_of, route_age
 
 _LOCALHOST = 0x7F000001
 _INSIDE = "InLoopBack0"
@@ -77,6 +78,8 @@ def _lines_of(context: Context, route: Route) -> Iterator[Line]:
             yield Line(
                 route, _own_address(context, hop.interface, is_ipv6(route.prefix.address)), hop.interface
             )
+        elif route.source is Source.ISIS and is_ipv6(route.prefix.address):
+            yield Line(route, next_hop6(context, route, hop), hop.interface, hop=hop)
         else:
             relayed = hop.via is not None or _is_recursive(context, route, hop)
             yield Line(route, hop.via or hop.address, hop.interface, hop.address if relayed else None, hop)
@@ -171,12 +174,13 @@ def _verbose(context: Context, line: Line, vrf: str) -> str:
     priority = "high" if route.source is Source.CONNECTED else "low" if from_bgp else "medium"
     label = tunnel.service if tunnel and tunnel.kind is TunnelKind.LSP else "NULL"
     indirect = 0x80000000 + line.next_hop % 0xFB if relayed else 0
+    path = path_of(context, vrf, route, line.hop)
     return f"""
 Destination: {cidr(route.prefix)}
      Protocol: {protocol:16} Process ID: {_process(context, line, vrf)}
    Preference: {route.preference:<22} Cost: {route.metric}
-      NextHop: {ip(line.next_hop):17} Neighbour: {ip(line.next_hop if from_bgp else 0)}
-        State: {state:23} Age: {dhms(context.age(vrf, route.prefix))}
+      NextHop: {ip(line.next_hop):17} Neighbour: {ip((path and path.peer) or 0)}
+        State: {state:23} Age: {dhms(route_age(context, vrf, route, line.hop))}
           Tag: {int(protocol == "O_ASE"):<18} Priority: {priority}
         Label: {label:<19} QoSInfo: 0x0
    IndirectID: {indirect:#x}
@@ -267,7 +271,7 @@ def _fib_row(context: Context, line: Line) -> str:
         + ("BU" if line.interface == NULL else "U")
     )
     interface = "InLoop0" if line.next_hop == _LOCALHOST else shorter(line.interface)
-    since = f"t[{context.device.uptime_s - context.age(route.prefix)}]"
+    since = f"t[{context.device.uptime_s - route_age(context, context.get('vrf', ''), route, line.hop)}]"
     cells = (cidr(route.prefix), ip(line.relay or line.next_hop), flags, since, interface)
     return row((19, 16, 6, 14, 15), *cells, f"{tunnel_id(tunnel.endpoint) if tunnel else 0:#x}")
 
@@ -312,7 +316,7 @@ def _verbose6(context: Context, line: Line) -> str:
  State        : {"Active Adv":31} Cost         : {route.metric}
  Entry ID     : {context.device.noise("route", route.prefix):<31} EntryFlags   : 0x80010050
  Reference Cnt: {2:<31} Tag          : 0
- Priority     : {priority:31} Age          : {context.age("", route.prefix)}sec
+ Priority     : {priority:31} Age          : {route_age(context, "", route, line.hop)}sec
  IndirectID   : 0x0
  RelayNextHop : {"::":31} TunnelID     : 0x0
  Interface    : {line.interface:31} Flags        : {line.flags}"""
