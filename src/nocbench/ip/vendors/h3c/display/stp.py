@@ -80,9 +80,11 @@ def _global(context: Context, number: int, instance: StpInstance) -> list[str]:
     return [f"-------{title}-------", *fields(20, pairs, 1)]
 
 
-def _port_block(context: Context, name: str, port: StpPort | None) -> list[str]:
+def _port_block(context: Context, number: int, name: str, port: StpPort | None) -> list[str]:
     index, switchport = context.node.ports[name].index, context.device.interfaces[name].switchport
-    title = f"----[Port{index}({name})][{_state(port)}]----"
+    # For one port there is no global block to say which instance this is.
+    tree = (f"[MSTI {number}]" if number else "[CIST]") if context.get("interface") else ""
+    title = f"----{tree}[Port{index}({name})][{_state(port)}]----"
     if port is None or switchport is None:
         return [title, *fields(20, [("Port protocol", "Disabled"), ("Port role", "Disabled Port")], 1)]
     edge = "enabled" if switchport.stp_edge else "disabled"
@@ -105,7 +107,7 @@ def detail(context: Context) -> str:
     groups = []
     for number, instance in _instances(context).items():
         groups += [] if context.get("interface") else [_global(context, number, instance)]
-        groups += [_port_block(context, *each) for each in _ports(context, number, instance).items()]
+        groups += [_port_block(context, number, *each) for each in _ports(context, number, instance).items()]
     return blocks(groups)
 
 
