@@ -8,11 +8,13 @@ from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.network import Flow
 from nocbench.ip.vendors.base import Context, RefusedError
 from nocbench.ip.vendors.layout import lines
+from nocbench.ip.vendors.linux import kernel
 from nocbench.ip.vendors.linux.links import LOOPBACK_ADDRESS, links
 from nocbench.ip.vendors.probing import echoes, hops, spread
 
 _COUNT = 4  # without -c, where the real one would run until interrupted
 _HEADERS = 28  # bytes of IP and ICMP
+_ARP_MS = 3050  # three requests, a second apart
 _ERRORS = {
     "net": "Destination Net Unreachable",
     "host": "Destination Host Unreachable",
@@ -31,16 +33,27 @@ _MARKS = {"net": " !N", "host": " !H", "prohibited": " !X", "too_big": " !F"}
 def _flow(context: Context, size: int, *, no_device: str, no_address: str, no_route: str) -> Flow:
     """Refuses what the kernel would refuse before anything is sent."""
     source, address = context.address("source"), context.address() or 0
-    if source is not None and ("", source) not in context.node.addresses:
+    if source is not None and not kernel.is_local(context.node, source):
         raise RefusedError(no_address)
     if context.get("interface") and (own := links(context, no_device)[0].address) and own != LOOPBACK_ADDRESS:
         source = own.address if source is None else source
-    local = LOOPBACK_ADDRESS.holds(address) or ("", address) in context.node.addresses
-    if not local and not context.node.lookup(address):
+    if not kernel.is_local(context.node, address) and not kernel.lookup(context.node, address):
         raise RefusedError(no_route)
     return Flow(
         context.device.name, address, size=size, dont_fragment=bool(context.get("df")), source_address=source
     )
+
+
+def _without_carrier(context: Context, flow: Flow) -> Echo | None:
+    """What becomes of a packet on a `linkdown` route; None on any other."""
+    route = kernel.lookup(context.node, flow.destination)
+    if route is None or (name := kernel.dead_link(context.node, flow.destination)) is None:
+        return None
+    if flow.dont_fragment and flow.size > (mtu := context.device.interfaces[name].mtu):
+        return Echo(Outcome.TOO_BIG, error="too_big", mtu=mtu)
+    neighbor = route.next_hops[0].address or flow.destination
+    pinned = any(each.address == neighbor for each in context.device.static_arps)
+    return Echo(Outcome.NO_NEIGHBOR, error="" if pinned else "host")
 
 
 def _time(rtt_ms: float) -> str:
@@ -66,14 +79,16 @@ def _summary(context: Context, results: list[Echo]) -> list[str]:
     elapsed = round(gaps * (float(context.get("interval", 1)) * 1000 + (1.4 if len(times) == sent else 23)))
     counts = f"{sent} packets transmitted, {len(times)} received, " + f"+{errors} errors, " * bool(errors)
     figures = (min(times), fmean(times), max(times), pstdev(times)) if times else ()
+    waiting = min(sum(echo.error == "host" for echo in results), 4)  # sent while ARP was still asking
+    unanswered = f"pipe {waiting}" if waiting > 1 else ""
     return [
         f"{counts}{100 * (sent - len(times)) / sent:g}% packet loss, time {elapsed}ms",
-        f"rtt min/avg/max/mdev = {'/'.join(f'{each:.3f}' for each in figures)} ms" if times else "",
+        f"rtt min/avg/max/mdev = {'/'.join(f'{each:.3f}' for each in figures)} ms" if times else unanswered,
     ]
 
 
 def _source(context: Context, flow: Flow) -> int:
-    route = context.node.lookup(flow.destination)
+    route = kernel.lookup(context.node, flow.destination)
     port = context.node.ports.get(route.next_hops[0].interface) if route and route.next_hops else None
     return flow.source_address or (port.address.address if port and port.address else flow.destination)
 
@@ -88,10 +103,12 @@ def ping(context: Context) -> str:
         no_route="ping: connect: Network is unreachable",
     )
     count, target, own = context.count(_COUNT), ip(flow.destination), _source(context, flow)
-    if LOOPBACK_ADDRESS.holds(flow.destination):
+    if kernel.is_local(context.node, flow.destination):
         results = [
-            Echo(Outcome.DELIVERED, context.between(25, 70, "echo", n) / 1000, 64) for n in range(count)
+            Echo(Outcome.DELIVERED, context.between(25, 70, "echo", size, n) / 1000, 64) for n in range(count)
         ]
+    elif lost := _without_carrier(context, flow):
+        results = [lost] * count
     else:
         results = echoes(context, flow, count)
     bound = context.get("source") or context.get("interface")
@@ -111,8 +128,10 @@ def _hop_line(context: Context, ttl: int, hop: TracerouteHop) -> str:
     if hop.address is None:
         return f"{ttl:2} " + " *" * probes
     name = ip(hop.address) if context.get("numeric") else f"{ip(hop.address)} ({ip(hop.address)})"
+    wait = _ARP_MS if hop.error == "host" and kernel.is_local(context.node, hop.address) else 0
     times = (
-        " *" if rtt is None else f"  {rtt:.3f} ms{_MARKS.get(hop.error, '')}" for rtt in spread(hop, probes)
+        " *" if rtt is None else f"  {wait + rtt:.3f} ms{_MARKS.get(hop.error, '')}"
+        for rtt in spread(hop, probes)
     )
     return f"{ttl:2}  {name}{''.join(times)}"
 
@@ -127,8 +146,14 @@ def traceroute(context: Context) -> str:
         no_address=f"{heading}\nbind: Cannot assign requested address",
         no_route=f"{heading}\nconnect: Network is unreachable",
     )
-    if LOOPBACK_ADDRESS.holds(flow.destination):
+    if kernel.is_local(context.node, flow.destination):
         return lines(heading, _hop_line(context, 1, TracerouteHop(flow.destination, (0.031, 0.009, 0.008))))
+    if (lost := _without_carrier(context, flow)) and lost.error:
+        own = TracerouteHop(_source(context, flow), (0.819, 0.792, 0.783), lost.error)
+        return lines(heading, _hop_line(context, 1, own))
+    if lost:
+        ttls = range(context.get("first_ttl", 1), context.get("ttl", 30) + 1)
+        return lines(heading, (_hop_line(context, ttl, TracerouteHop(None)) for ttl in ttls))
     return lines(heading, (_hop_line(context, ttl, hop) for ttl, hop in hops(context, flow)))
 
 
@@ -139,8 +164,9 @@ def connect(context: Context) -> str:
     trace = context.live.trace(flow)
     # Sound and broken branches alternate, so the second probe shows a fault on any branch.
     echo = context.live.ping(flow, 2)[0 if trace.ok or trace.outcome.arrives else 1]
+    echo = _without_carrier(context, flow) or echo
     failure = _CONNECT_ERRORS.get(echo.error, "Connection timed out")
-    if echo.rtt_ms is not None or LOOPBACK_ADDRESS.holds(flow.destination):
+    if echo.rtt_ms is not None or kernel.is_local(context.node, flow.destination):
         failure = ""
     if context.get("telnet"):
         opened = f"Connected to {target}.\nEscape character is '^]'.\nConnection closed by foreign host."

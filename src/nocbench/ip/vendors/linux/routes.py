@@ -8,20 +8,14 @@ from nocbench.ip.model.routing import Source
 from nocbench.ip.protocols.routes import NextHop, Route
 from nocbench.ip.vendors.base import Context, RefusedError
 from nocbench.ip.vendors.layout import lines, row
-from nocbench.ip.vendors.linux.links import LOOPBACK_ADDRESS, links
+from nocbench.ip.vendors.linux import kernel
+from nocbench.ip.vendors.linux.links import links
 
 NO_DEVICE = 'Cannot find device "{}"'
 
 
 def destination(prefix: Prefix) -> str:
     return "default" if prefix == DEFAULT_ROUTE else str(prefix).removesuffix("/32")
-
-
-def _routes(context: Context) -> list[Route]:
-    """The kernel lists the longer of two prefixes at one address first."""
-    table = context.node.tables.get("")
-    routes = [*table.routes(), *table.beaten] if table else []
-    return sorted(routes, key=lambda route: (route.prefix.address, -route.prefix.length))
 
 
 def own_address(context: Context, interface: str) -> str:
@@ -33,6 +27,10 @@ def _way(hop: NextHop) -> str:
     return ("" if hop.address is None else f"via {ip(hop.address)} ") + f"dev {hop.interface} "
 
 
+def _metric(route: Route) -> int:
+    return route.preference if route.preference > 1 else 0
+
+
 def _route_lines(context: Context, route: Route) -> list[str]:
     if not route.next_hops:
         return [f"blackhole {destination(route.prefix)} "]
@@ -41,8 +39,11 @@ def _route_lines(context: Context, route: Route) -> list[str]:
         source = f"src {own_address(context, hop.interface)} "
         ending = {Source.CONNECTED: f"proto kernel scope link {source}", Source.DHCP: f"proto dhcp {source}"}
         plain = "scope link " if hop.address is None else ""
-        metric = f"metric {route.preference} " if route.preference > 1 else ""
-        text.append(f"{destination(route.prefix)} {_way(hop)}{ending.get(route.source, plain)}{metric}")
+        metric = f"metric {_metric(route)} " if _metric(route) else ""
+        flags = "" if context.node.ports[hop.interface].up else "linkdown "
+        text.append(
+            f"{destination(route.prefix)} {_way(hop)}{ending.get(route.source, plain)}{metric}{flags}"
+        )
     return text
 
 
@@ -50,7 +51,9 @@ def routes(context: Context) -> str:
     if context.get("table"):
         return _kernel_table(context)
     shown = [
-        route for route in _routes(context) if not context.get("default") or route.prefix == DEFAULT_ROUTE
+        route
+        for route in kernel.routes(context.node)
+        if not context.get("default") or route.prefix == DEFAULT_ROUTE
     ]
     return lines(*(_route_lines(context, route) for route in shown))
 
@@ -58,31 +61,28 @@ def routes(context: Context) -> str:
 def _kernel_table(context: Context) -> str:
     netstat = context.command.expanded.startswith("netstat")
     numeric = "n" in context.command.expanded.partition(" ")[2]
-    titles, zeros = (
-        ("  MSS Window  irtt", "    0 0          0")
-        if netstat
-        else ("Metric Ref    Use", "0      0        0")
-    )
+    titles = "  MSS Window  irtt" if netstat else "Metric Ref    Use"
     text = [
         "Kernel IP routing table",
         f"Destination     Gateway         Genmask         Flags {titles} Iface",
     ]
-    for route in _routes(context):
+    for route in kernel.routes(context.node):
         prefix = route.prefix
+        counts = "    0 0          0" if netstat else f"{_metric(route):<6} 0        0"
         for hop in route.next_hops or (NextHop("*"),):
             flags = "U" + "G" * (hop.address is not None) + "H" * (prefix.length == 32)
             name = ip(prefix.address) if numeric or prefix.length else "default"
             text.append(
-                f"{name:15} {ip(hop.address or 0):15} {ip(prefix.mask):15} {flags:5} {zeros} {hop.interface}"
+                f"{name:15} {ip(hop.address or 0):15} {ip(prefix.mask):15} {flags:5} {counts} {hop.interface}"
             )
     return lines(text)
 
 
 def lookup(context: Context) -> str:
     address = context.address() or 0
-    if LOOPBACK_ADDRESS.holds(address) or ("", address) in context.node.addresses:
+    if kernel.is_local(context.node, address):
         return f"local {ip(address)} dev lo src {ip(address)} uid 1000 \n    cache <local> "
-    if (route := context.node.lookup(address)) is None:
+    if (route := kernel.lookup(context.node, address)) is None:
         raise RefusedError("RTNETLINK answers: Network is unreachable")
     if not route.next_hops:
         raise RefusedError("RTNETLINK answers: Invalid argument")
@@ -99,7 +99,9 @@ class Neighbor(NamedTuple):
 
 def _neighbors(context: Context) -> list[Neighbor]:
     """A gateway that does not answer is listed too, as the host keeps asking for it."""
-    gateways = {hop.address: hop.interface for route in _routes(context) for hop in route.next_hops}
+    gateways = {
+        hop.address: hop.interface for route in kernel.routes(context.node) for hop in route.next_hops
+    }
     found = {}
     for address, interface in gateways.items():
         if address is not None:
@@ -114,6 +116,9 @@ def _neighbors(context: Context) -> list[Neighbor]:
                 else "STALE"
             )
             found[entry.address] = Neighbor(ip(entry.address), entry.interface, format_mac(entry.mac), state)
+    for pinned in context.device.static_arps:
+        if (name := kernel.dead_link(context.node, pinned.address)) is not None:
+            found[pinned.address] = Neighbor(ip(pinned.address), name, format_mac(pinned.mac), "PERMANENT")
     return list(found.values())
 
 
