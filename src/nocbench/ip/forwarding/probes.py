@@ -42,23 +42,29 @@ def traceroute(state: State, trace: Trace) -> list[TracerouteHop]:
     routers = [i for i, hop in enumerate(hops) if i and hop.action in (Action.ROUTE, Action.RECEIVE)]
     if branch.outcome is Outcome.DENIED_BY_ACL and not hops[-1].out_interface:
         routers = routers[:-1]  # refused on the way in, before its time to live counted
-    shown = []
-    for index in routers:
+    if branch.outcome is Outcome.ROUTING_LOOP:
+        again = [n for n, i in enumerate(routers[:-1]) if hops[i].device == hops[-1].device]
+        routers = (routers + (routers[again[-1] + 1 :] if again else []) * MAX_HOPS)[:MAX_HOPS]
+    addresses: dict[int, int | None] = {}
+    for index in set(routers):
         if hops[index].action is Action.RECEIVE:
             answered = any(reply.outcome.arrives for reply in branch.replies)
-            address = trace.flow.destination if answered else None
+            addresses[index] = trace.flow.destination if answered else None
         else:
-            address = _answering_address(state, hops[: index + 1])
-        shown.append(TracerouteHop(address, _rtts(state, hops[: index + 1]) if address else ()))
+            addresses[index] = _answering_address(state, hops[: index + 1])
+    shown: list[TracerouteHop] = []
+
+    def answer(address: int | None, way: tuple[Hop, ...], error: str = "") -> None:
+        probes = range(3 * len(shown), 3 * len(shown) + 3)
+        shown.append(TracerouteHop(address, _rtts(state, way, probes) if address or error else (), error))
+
+    for index in routers:
+        answer(addresses[index], hops[: index + 1])
+    looped = branch.outcome is Outcome.ROUTING_LOOP and routers
     if branch.outcome.arrives and not routers:
-        shown.append(TracerouteHop(trace.flow.destination, _rtts(state, hops)))
-    elif branch.outcome is Outcome.ROUTING_LOOP and routers:
-        again = [n for n, i in enumerate(routers[:-1]) if hops[i].device == hops[-1].device]
-        circle = shown[again[-1] + 1 :] if again else []
-        shown = (shown + circle * MAX_HOPS)[:MAX_HOPS]
-    elif (error := _error(state, branch)).error:
-        address = error.error_from or hops[0].packet.source or None
-        shown.append(TracerouteHop(address, _rtts(state, hops), error.error))
+        answer(trace.flow.destination, hops)
+    elif not looped and (error := _error(state, branch)).error:
+        answer(error.error_from or hops[0].packet.source or None, hops, error.error)
     while shown and shown[-1].address is None and not shown[-1].error:
         shown.pop()
     return shown[:MAX_HOPS]
@@ -114,9 +120,17 @@ def _answering_address(state: State, hops: tuple[Hop, ...]) -> int | None:
     return min(owned, key=lambda own: own[0] != hop.in_interface)[1] if owned else None
 
 
-def _rtts(state: State, hops: tuple[Hop, ...], probes: Iterable[int] = range(3)) -> tuple[float, ...]:
+def _speed_mbps(state: State, hop: Hop) -> int:
+    node = state.nodes[hop.device]
+    port = node.ports.get(hop.in_port)
+    return (port.speed_mbps if port else 0) or node.device.spec.speed_mbps
+
+
+def _rtts(state: State, hops: tuple[Hop, ...], probes: Iterable[int]) -> tuple[float, ...]:
     devices = [state.nodes[hop.device].device for hop in hops]
     sites = len({device.site for device in devices})
     least = 0.05 + 0.21 * (len(hops) - 1) + 2.4 * (sites - 1)
-    about = hops[-1].device, hops[0].packet.destination
+    size = hops[0].packet.size
+    least += sum(2 * 8 * size / (1000 * _speed_mbps(state, hop)) for hop in hops[1:])  # there and back
+    about = hops[-1].device, hops[0].packet.destination, size
     return tuple(round(least + devices[0].noise(*about, probe) % 400 / 1000, 3) for probe in probes)

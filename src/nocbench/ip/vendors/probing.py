@@ -1,7 +1,5 @@
 """What the options of ping and traceroute do, whoever prints the result."""
 
-from itertools import cycle, islice
-
 from nocbench.ip.forwarding.observations import Echo, TracerouteHop
 from nocbench.ip.forwarding.outcomes import Outcome
 from nocbench.ip.model.network import Flow
@@ -34,4 +32,7 @@ def hops(context: Context, flow: Flow, limit: int = 30) -> list[tuple[int, Trace
 def spread(hop: TracerouteHop, probes: int = 3) -> list[float | None]:
     """A hop's time for each probe; None for one that was lost."""
     times: list[float | None] = [*hop.rtts_ms, *[None] * (3 - len(hop.rtts_ms))]
-    return list(islice(cycle(times), probes))
+    while len(times) < probes:
+        earlier = times[-3]
+        times.append(earlier and round(earlier + 0.007 * len(times), 3))  # no two probes take the same time
+    return times[:probes]
