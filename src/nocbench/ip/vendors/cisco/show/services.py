@@ -8,7 +8,7 @@ from nocbench.ip.protocols.records import Lease, VrrpState
 from nocbench.ip.vendors.base import Context
 from nocbench.ip.vendors.cisco.show.interfaces import selected
 from nocbench.ip.vendors.cisco.words import acl_rule, ip, is_standard, listed, mac, short
-from nocbench.ip.vendors.layout import lines, row, table
+from nocbench.ip.vendors.layout import lines, table
 
 _STATES = {"master": "Master", "backup": "Backup", "initialize": "Init"}
 
@@ -170,9 +170,18 @@ def _nat_table(ctx: Context) -> str:
     return lines(table((5, 22, 22, 22), [head, *rows]), f"Total number of translations: {len(rows)}")
 
 
+def _public(ctx: Context, interface: str) -> str:
+    port = ctx.node.ports.get(interface)
+    return ip(port.address.address) if port and port.address else ""
+
+
 def _nat_statistics(ctx: Context) -> str:
-    total, static = len(_translations(ctx)), len(ctx.device.static_nats)
+    rows = _translations(ctx)
+    total, static = len(rows), len(ctx.device.static_nats)
     dynamic = max(total - static, 0)
+    # A static entry's conversations count as dynamic, but they miss nothing and belong to no mapping.
+    fixed = {ip(each.private) for each in ctx.device.static_nats}
+    overloaded = [each[1].partition(":")[0] for each in rows if each[2].partition(":")[0] not in fixed]
     found = [f"Total active translations: {total} ({static} static, {dynamic} dynamic; {dynamic} extended)"]
     for role in (NatRole.OUTSIDE, NatRole.INSIDE):
         names = ", ".join(each.name for each in listed(ctx.device) if each.nat_role is role)
@@ -180,12 +189,13 @@ def _nat_statistics(ctx: Context) -> str:
     return lines(
         found,
         f"Hits: {dynamic * ctx.between(20000, 90000, 'nat')}  Misses: "
-        f"{dynamic * ctx.between(200, 900, 'nat')}",
+        f"{len(overloaded) * ctx.between(200, 900, 'nat')}",
         f"Expired translations: {ctx.between(10000, 90000, 'expired') if ctx.device.source_nats else 0}",
         "Dynamic mappings:",
         "-- Inside Source" if ctx.device.source_nats else None,
         (
-            row((), f"[Id: {number}] access-list", each.acl, "interface", each.interface, "refcount", dynamic)
+            f"[Id: {number}] access-list {each.acl} interface {each.interface} "
+            f"refcount {overloaded.count(_public(ctx, each.interface))}"
             for number, each in enumerate(ctx.device.source_nats, 1)
         ),
     )
