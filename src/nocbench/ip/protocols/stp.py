@@ -92,7 +92,7 @@ def _lans(
     return lans
 
 
-def _cost(node: Node, name: str) -> int:
+def port_cost(node: Node, name: str) -> int:
     switchport = node.device.interfaces[name].switchport
     return (switchport and switchport.stp_cost) or _COST_AT_1_MBPS // node.ports[name].speed_mbps
 
@@ -124,7 +124,7 @@ def _span(
             for far in lans[end]:
                 if far.device in best:
                     continue
-                step = _cost(nodes[far.device], far.interface)
+                step = port_cost(nodes[far.device], far.interface)
                 if same_region(name, far.device):
                     costs = vector.external_cost, vector.regional_root, vector.internal_cost + step
                 else:
@@ -145,7 +145,7 @@ def _span(
                 role = StpRole.DESIGNATED
             else:
                 role = StpRole.BACKUP if winner.device == name else StpRole.ALTERNATE
-            cost = _cost(nodes[name], end.interface)
+            cost = port_cost(nodes[name], end.interface)
             tree.ports[end.interface] = StpPort(role, cost, ids[winner.device], _index(nodes, winner))
 
 

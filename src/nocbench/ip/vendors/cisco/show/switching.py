@@ -1,9 +1,12 @@
 """VLANs, the MAC table and spanning tree."""
 
+from dataclasses import replace
+
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.model.interfaces import Interface
 from nocbench.ip.model.services import Stp
 from nocbench.ip.protocols.records import StpInstance, StpPort, StpRole
+from nocbench.ip.protocols.stp import port_cost
 from nocbench.ip.vendors.base import Context, RefusedError
 from nocbench.ip.vendors.cisco.config.interfaces import carriers
 from nocbench.ip.vendors.cisco.show.interfaces import selected
@@ -140,6 +143,24 @@ def _mac_table(ctx: Context) -> str:
     )
 
 
+def _filters_bpdus(interface: Interface) -> bool:
+    return interface.switchport is not None and not interface.switchport.stp and not interface.bundle
+
+
+def _trees(ctx: Context) -> list[tuple[int, StpInstance]]:
+    """A port that filters BPDUs hears no better bridge, so it is designated and forwards."""
+    ports = ctx.node.ports
+    deaf = [name for name, each in ctx.device.interfaces.items() if _filters_bpdus(each) and ports[name].up]
+    trees = []
+    for number, tree in sorted(ctx.node.stp.items()):
+        added = {
+            name: StpPort(StpRole.DESIGNATED, port_cost(ctx.node, name), tree.bridge, ports[name].index)
+            for name in deaf
+        }
+        trees.append((number, replace(tree, ports=tree.ports | added)))
+    return trees
+
+
 def _instances(ctx: Context) -> dict[int, StpInstance]:
     stp, wanted = ctx.device.stp, ctx.get("instance")
     if stp is None or not stp.enabled or not ctx.node.stp:
@@ -150,7 +171,7 @@ def _instances(ctx: Context) -> dict[int, StpInstance]:
         wanted = stp.instance_of(ctx.get("vlan"))
     if wanted is not None and wanted not in ctx.node.stp:
         raise RefusedError("% No mst information available for this instance")
-    return {number: each for number, each in sorted(ctx.node.stp.items()) if wanted in (None, number)}
+    return {number: each for number, each in _trees(ctx) if wanted in (None, number)}
 
 
 def _port_cells(ctx: Context, name: str, port: StpPort) -> tuple[object, ...]:
@@ -211,6 +232,17 @@ def _instance_head(ctx: Context, number: int, instance: StpInstance) -> list[str
     )
 
 
+def _bpdus(ctx: Context, interface: Interface, port: StpPort) -> list[str]:
+    """The designated end of a link sends one each hello time; the other spoke only in the election."""
+    if _filters_bpdus(interface):
+        return ["   Bpdu filter is enabled", "   BPDU: sent 0, received 0"]
+    hellos, few = ctx.age("bpdus", interface.name) // 2, ctx.between(2, 9, "bpdus", interface.name)
+    if port.role is not StpRole.DESIGNATED:
+        return [f"   BPDU: sent {few}, received {hellos}"]
+    cabled = ctx.node.ports[(ctx.node.ports[interface.name].selected or [interface.name])[0]].peer
+    return [f"   BPDU: sent {hellos}, received {few if cabled and ctx.far(cabled.device).stp else 0}"]
+
+
 def _port_detail(ctx: Context, number: int, instance: StpInstance, name: str) -> list[str]:
     port, index = instance.ports[name], ctx.node.ports[name].index
     designated = port.designated_bridge
@@ -223,6 +255,7 @@ def _port_detail(ctx: Context, number: int, instance: StpInstance, name: str) ->
         f"   Designated bridge has priority {designated.priority + number}, address {mac(designated.mac)}",
         f"   Designated port id is 128.{port.designated_port}",
         "   Link type is point-to-point by default, Internal",
+        *_bpdus(ctx, ctx.device.interfaces[name], port),
     ]
 
 
@@ -252,7 +285,7 @@ def _spanning_tree(ctx: Context) -> str:
 
 
 def _summary(ctx: Context) -> str:
-    instances = sorted(ctx.node.stp.items())
+    instances = _trees(ctx)
     counts = {f"MST{n}": [port.forwarding for port in each.ports.values()] for n, each in instances}
     counts[f"{len(instances)} mst{'s' * (len(instances) != 1)}"] = [
         up for each in counts.values() for up in each
