@@ -7,6 +7,7 @@ from nocbench.ip.model.addresses import DEFAULT_ROUTE, Prefix
 from nocbench.ip.model.routing import Source
 from nocbench.ip.protocols.routes import NextHop, Route, RouteType, Tunnel, TunnelKind
 from nocbench.ip.vendors.base import Context
+from nocbench.ip.vendors.cisco.show.route_origins import Origin, origin
 from nocbench.ip.vendors.cisco.words import classful_length, ip, mac, present, short, uptime
 from nocbench.ip.vendors.layout import lines, link_local, table
 
@@ -25,6 +26,7 @@ Codes: L - local, C - connected, S - static, R - RIP, M - mobile, B - BGP
        + - replicated route, % - next hop override, p - overrides from PfR
 """
 _CODES = {"connected": "C", "static": "S", "dhcp": "S", "ospf": "O", "isis": "i", "bgp": "B"}
+_BGP = Source.EBGP, Source.IBGP
 _TYPES = {
     RouteType.PLAIN: ("", "intra area"),
     RouteType.INTER_AREA: ("IA", "inter area"),
@@ -64,7 +66,7 @@ def _carrier(ctx: Context) -> str:
 
 def _named_interface(ctx: Context, route: Route, hop: NextHop) -> str:
     """The table shows no interface for a next hop that was configured or learnt without one."""
-    if route.source in (Source.EBGP, Source.IBGP):
+    if route.source in _BGP:
         return _carrier(ctx) if hop.tunnel and hop.tunnel.kind is TunnelKind.VXLAN else ""
     if route.source is Source.STATIC and _gateway(hop) is not None:
         named = {each.interface for each in ctx.device.static_routes if each.prefix == route.prefix}
@@ -158,42 +160,67 @@ def _lookup(ctx: Context) -> str:
     if route is None or (route.prefix == DEFAULT_ROUTE and address):  # IOS does not fall back on the default
         known = any(_major(each).length and _major(each).holds(address) for each in every)
         return lines(heading, f"% {'Subnet' if known else 'Network'} not in table")
-    notes = {
-        Source.CONNECTED: " (connected, via interface)",
-        Source.OSPF: f", type {_TYPES[route.type][1]}",
-        Source.ISIS: f", type {_TYPES[route.type][1]}",
-        Source.EBGP: ", type external",
-        Source.IBGP: ", type internal",
-    }
-    default = route.prefix == DEFAULT_ROUTE
-    blocks: dict[tuple[str, ...], None] = {
-        tuple(_descriptor(ctx, route, hop)): None for hop in route.next_hops or [NextHop("Null0")]
-    }
+    hops = route.next_hops or (NextHop("Null0"),)
+    origins = [origin(ctx, route, hop) for hop in hops]
+    blocks = dict.fromkeys(tuple(_descriptor(ctx, route, *each)) for each in zip(hops, origins, strict=True))
+    default, isis = route.prefix == DEFAULT_ROUTE, ctx.device.isis
     return lines(
         heading,
         f"Routing entry for {route.prefix}{', supernet' * default}",
         f'  Known via "{_known_via(ctx, route)}", distance {route.preference}, metric {route.metric}'
         + ", candidate default path" * default
-        + notes.get(route.source, "" if route.next_hops else " (connected)"),
+        + _kind(route, origins[0]),
+        f"  Redistributing via isis {isis.id}" if isis and route.source is Source.ISIS else None,
+        _last_update(ctx, route, hops[-1]),
         "  Routing Descriptor Blocks:",
         *([f"  {' ' if at else '*'} {head}", *rest] for at, (head, *rest) in enumerate(blocks)),
     )
 
 
-def _descriptor(ctx: Context, route: Route, hop: NextHop) -> list[str]:
-    gateway, interface, tunnel = _gateway(hop), _named_interface(ctx, route, hop), hop.tunnel
+def _kind(route: Route, source: Origin | None) -> str:
+    if route.source in _BGP:
+        tag = f"\n  Tag {source.as_path[0]}" if source and source.as_path else ""
+        return f"{tag}, type {'external' if route.source is Source.EBGP else 'internal'}"
+    if route.source in (Source.OSPF, Source.ISIS):
+        external = source and route.type is RouteType.EXTERNAL and f"forward metric {source.forward_metric}"
+        return ", ".join(["", *present(f"type {_TYPES[route.type][1]}", external)])
+    if route.source is Source.CONNECTED:
+        return " (connected, via interface)"
+    return "" if route.next_hops else " (connected)"
+
+
+def _ago(ctx: Context, route: Route) -> str:
     learnt = route.source not in (Source.STATIC, Source.DHCP, Source.CONNECTED)
+    return f"{uptime(ctx.age('routes', route.source))} ago" if learnt else ""
+
+
+def _last_update(ctx: Context, route: Route, hop: NextHop) -> str | None:
+    gateway, interface, ago = _gateway(hop), _named_interface(ctx, route, hop), _ago(ctx, route)
+    if gateway is None or not ago:
+        return None
+    return f"  Last update from {ip(gateway)}{f' on {interface},' if interface else ''} {ago}"
+
+
+def _descriptor(ctx: Context, route: Route, hop: NextHop, source: Origin | None) -> list[str]:
+    gateway, interface, tunnel = _gateway(hop), _named_interface(ctx, route, hop), hop.tunnel
     head = present(
         "directly connected"
         if gateway is None
         else ip(gateway) + " (default)" * bool(tunnel and ctx.get("vrf")),
-        learnt and f"{uptime(ctx.age('routes', route.source))} ago",
+        source and f"from {ip(source.address)}",
+        _ago(ctx, route),
         interface and f"via {interface}",
     )
-    return present(
-        ", ".join(head),
-        f"      Route metric is {route.metric}, traffic share count is 1",
-        tunnel and tunnel.kind is TunnelKind.LSP and f"      MPLS label: {tunnel.service}",
+    found = [", ".join(head), f"      Route metric is {route.metric}, traffic share count is 1"]
+    if route.source not in _BGP:
+        return found
+    path = source.as_path if source else ()
+    label = tunnel.service if tunnel and tunnel.kind is TunnelKind.LSP else None
+    return found + present(
+        f"      AS Hops {len(path)}",
+        path and f"      Route tag {path[0]}",
+        f"      MPLS label: {label or 'none'}",
+        label and "      MPLS Flags: MPLS Required",
     )
 
 
