@@ -11,6 +11,7 @@ from nocbench.ip.vendors.cisco.words import ip, listed, mac, present, short, upt
 from nocbench.ip.vendors.layout import lines, row, table
 
 _IMPLICIT_NULL = 3
+_NO_FAULT, _CIRCUIT_DOWN, _UNBOUND = "No fault", "DOWN AC(rx/tx faults)", "None (no remote binding)"
 
 
 def _lsr_id(ctx: Context) -> str:
@@ -121,22 +122,67 @@ def _circuit(interface: Interface) -> str:
     return f"Eth VLAN {interface.vlan}" if interface.vlan else "Ethernet"
 
 
+def _agrees(interface: Interface, wire: Pseudowire, state: PseudowireState) -> bool:
+    return (state.remote_tagged, state.remote_mtu) == (wire.tagged, interface.mtu)
+
+
+def _wire_status(ctx: Context, interface: Interface, wire: Pseudowire, state: PseudowireState) -> list[str]:
+    """In `LruRrd`, L is local and R remote; r or n is whether a label is bound, and u or d the status."""
+    up, bound = ctx.node.ports[interface.name].up, state.remote is not None
+    local = ("r" if state.session_up else "n") + ("u" if up else "d")
+    if _agrees(interface, wire, state):
+        machine = f"established, L{local}Rr{'u' if state.remote_circuit_up else 'd'}"
+    elif state.session_up:
+        machine = f"{'remote invalid' if bound else 'local ready'}, L{local}Rnd"
+    else:
+        machine = f"local standby{', AC-ready' * up}, L{local}Rnd"
+    own = _NO_FAULT if up else _CIRCUIT_DOWN
+    far = _UNBOUND if not bound else _NO_FAULT if state.remote_circuit_up else _CIRCUIT_DOWN
+    return [
+        f"    Status TLV support (local/remote)   : enabled/{'supported' if bound else _UNBOUND}",
+        "      LDP route watch                   : enabled",
+        f"      Label/status state machine        : {machine}",
+        f"      Last local dataplane   status rcvd: {_NO_FAULT}",
+        "      Last BFD dataplane     status rcvd: Not sent",
+        f"      Last BFD peer monitor  status rcvd: {_NO_FAULT}",
+        f"      Last local AC  circuit status rcvd: {own}",
+        f"      Last local AC  circuit status sent: {'DOWN(hard-down)' if far == _UNBOUND else far}",
+        f"      Last local PW i/f circ status rcvd: {_NO_FAULT}",
+        f"      Last local LDP TLV     status sent: {own}{' (withdrawn)' * (not state.session_up)}",
+        f"      Last remote LDP TLV    status rcvd: {far}",
+        f"      Last remote LDP ADJ    status rcvd: {_NO_FAULT if bound else _UNBOUND}",
+    ]
+
+
+def _wire_error(up: bool, wire: Pseudowire, state: PseudowireState) -> str:
+    if not up:
+        return "Local peer access circuit is down"
+    if not state.session_up:
+        return "Local access circuit is not ready for label advertise"
+    return "" if state.remote_tagged in (None, wire.tagged) else "Pseudowire type mismatch with remote"
+
+
 def _wire_detail(ctx: Context, interface: Interface, wire: Pseudowire, state: PseudowireState) -> list[str]:
-    link = "up" if ctx.node.ports[interface.name].up else "admin down" if interface.shutdown else "down"
-    ways = transport(ctx, Tunnel(TunnelKind.LSP, wire.peer, state.remote_label or 0)) if state.up else []
-    labels = " ".join(map(str, ways[0][2])) if ways else ""
-    mismatch = state.remote_tagged not in (None, wire.tagged)
+    """The path stays programmed while a circuit is down; it needs only the peer's label and an LSP."""
+    up, peer = ctx.node.ports[interface.name].up, ip(wire.peer)
+    link = "up" if up else "admin down" if interface.shutdown else "down"
+    ways = transport(ctx, Tunnel(TunnelKind.LSP, wire.peer, state.remote_label or 0))
+    way = ways[0] if ways and _agrees(interface, wire, state) else None
+    labels, error = " ".join(map(str, way[2])) if way else "", _wire_error(up, wire, state)
     return present(
         f"Local interface: {short(interface.name)} {link}, line protocol {link}, "
         f"{_circuit(interface)} {link}",
         wire.tagged and "  Interworking type is Eth VLAN",
-        f"  Destination address: {ip(wire.peer)}, VC ID: {wire.vc_id}, VC status: "
-        f"{'up' if state.up else 'down'}",
-        mismatch and "    Last error: Pseudowire type mismatch with remote",
-        f"    Output interface: {short(ways[0][1]) if ways else 'none'}, imposed label stack {{{labels}}}",
+        f"  Destination address: {peer}, VC ID: {wire.vc_id}, VC status: {'up' if state.up else 'down'}",
+        error and f"    Last error: {error}",
+        f"    Output interface: {short(way[1]) if way else 'none'}, imposed label stack {{{labels}}}",
         "    Preferred path: not configured",
-        f"    Default path: {'active' if state.up else 'no route'}",
-        f"  Signaling protocol: LDP, peer {f'{ip(wire.peer)}:0 up' if state.session_up else 'unknown'}",
+        f"    Default path: {'active' if way else 'no route'}",
+        f"    Next hop: {ip(way[0])}" if way else "    No adjacency",
+        f"  Signaling protocol: LDP, peer {f'{peer}:0 up' if state.session_up else 'unknown'}",
+        f"    Targeted Hello: {_lsr_id(ctx)}(LDP Id) -> {peer}, "
+        f"LDP is {'UP' if state.session_up else 'DOWN, no binding'}",
+        *_wire_status(ctx, interface, wire, state),
         f"    MPLS VC labels: local {state.local_label}, remote {state.remote_label or 'unassigned'}",
         f"    MTU: local {interface.mtu}, remote {state.remote_mtu or 'unknown'}",
         "  Sequencing: receive disabled, send disabled",
