@@ -52,7 +52,7 @@ def set_encapsulation(editor: Editor, finding: Finding, estate: Estate) -> None:
 
 
 def mend_srv6_policy(editor: Editor, finding: Finding, estate: Estate) -> None:
-    view = editor.first("segment-routing ipv6")
+    view = ("segment-routing ipv6",)  # lines under IS-IS and BGP begin alike, and may come first
     named = re.compile(rf"policy {re.escape(finding.subject)}( |$)")
     statements = [
         each
