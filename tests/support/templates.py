@@ -38,6 +38,7 @@ WIDENED = {
         + _port_rules(r"\s+", 1)
         + _port_rules(r"\s+TG:\s+", 0, 1),
     },
+    "linux_arp_-a": {r"\]\s+": r"\]\s+(?:PERM\s+)?"},
 }
 
 

@@ -176,6 +176,17 @@ def test_lldp(nodes):
             )
 
 
+def test_a_hosts_chassis_id_is_its_ports_address(nodes):
+    shown = [
+        (parse_mac(row["chassis_id"]), next(iter(far.ports.values())).mac)
+        for live, node in switches(nodes)
+        for row in parsed(live, node, "show lldp neighbors detail")
+        if (far := live.state.nodes[row["neighbor_name"]]).device.is_host
+    ]
+    assert shown
+    assert all(chassis == port for chassis, port in shown)
+
+
 def test_spanning_tree(nodes):
     roles = {"root": ("Root", "FWD"), "designated": ("Desg", "FWD"), "alternate": ("Altn", "BLK")}
     for live, node in nodes(lambda node: node.stp):

@@ -6,7 +6,7 @@ from nocbench.ip.model.device import Device
 from nocbench.ip.model.interfaces import Interface, InterfaceKind
 from nocbench.ip.model.platforms import Feature
 from nocbench.ip.protocols.records import End
-from nocbench.ip.vendors.base import Context, RefusedError, in_order, number_of
+from nocbench.ip.vendors.base import Context, RefusedError, chassis_mac, in_order, number_of
 from nocbench.ip.vendors.cisco.words import FRAME_OVERHEAD, ip, listed, mac, present, short
 from nocbench.ip.vendors.layout import lines, row, table
 
@@ -352,7 +352,7 @@ def _lldp_detail(ctx: Context) -> str:
         found += [
             "-" * 48,
             f"Local Intf: {short(name)}",
-            f"Chassis id: {mac(far.base_mac)}",
+            f"Chassis id: {mac(chassis_mac(ctx.far(end.device)))}",
             f"Port id: {_port_id(far, port.name)}",
             f"Port Description: {port.description or port.name}",
             f"System Name: {far.name}\n",
