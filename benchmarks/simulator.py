@@ -27,10 +27,13 @@ from benchmarks.ratio import Ratio, UnavailableError
 from nocbench.core.episode import Episode
 from nocbench.ip.model.network import Network
 from nocbench.ip.protocols.converge import converge
+from nocbench.ip.tasks.suite import SimulatedSuite
 from tests.support.real import frr, topologies
 from tests.support.real.lab import Lab, differences, lacking, settled
 
-_FRR_RUNS, _OUR_RUNS = 3, 51
+_FRR_RUNS = 3
+# Ours span about as long as FRR's, so that a slow second on a shared machine does not decide the median.
+_OUR_ROUNDS, _CONVERGED_IN_A_ROUND = 20, 51
 _TASKS = 16
 _PRINT_KIB = "print(next(line.split()[1] for line in open('/proc/self/smaps_rollup') if line[:4] == 'Pss:'))"
 _CONVERGE = """
@@ -46,8 +49,7 @@ def measure() -> Iterator[Ratio]:
         raise UnavailableError(f"it {reason}")
     network = topologies.twenty_routers().network
     # Ours first: the kernel is busy for seconds with the namespaces that FRR leaves behind.
-    our_ms = median(_milliseconds(lambda: converge(network)) for _ in range(_OUR_RUNS))
-    start_ms = median(_task_starts())
+    our_ms, start_ms = _our_times(network)
     frr_ms, frr_mib = map(median, zip(*(_bring_up_frr(network) for _ in range(_FRR_RUNS)), strict=True))
     yield Ratio("Time to converge 20 routers: FRR / nocbench", frr_ms, our_ms, "ms", at_least=500)
     our_mib, library_mib = _our_mib(network)
@@ -57,8 +59,17 @@ def measure() -> Iterator[Ratio]:
     yield Ratio(name, frr_ms, start_ms, "ms", at_least=200)
 
 
-def _task_starts() -> Iterator[float]:
+def _our_times(network: Network) -> tuple[float, float]:
+    """Milliseconds to converge, and to start a task."""
     suite = nocbench.generate("ip", seed=0, count=_TASKS, design="enterprise", kind="rca", reviewed=False)
+    converging, starting = [], []
+    for _ in range(_OUR_ROUNDS):
+        converging += [_milliseconds(lambda: converge(network)) for _ in range(_CONVERGED_IN_A_ROUND)]
+        starting += _task_starts(suite)
+    return median(converging), median(starting)
+
+
+def _task_starts(suite: SimulatedSuite) -> Iterator[float]:
     for task in suite.tasks:
         uncached, flow = pickle.loads(pickle.dumps(suite)), suite.cases[task.id].flow
         started = time.perf_counter()
