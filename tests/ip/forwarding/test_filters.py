@@ -130,3 +130,14 @@ def test_only_udp_can_come_back_by_the_policy_alone(asymmetric):
         asymmetric.trace("pc", "web", protocol=protocol, port=53).outcome for protocol in ("udp", "tcp")
     ]
     assert outcomes == [Outcome.DELIVERED, Outcome.NO_SESSION]
+
+
+def test_firewalls_that_share_nothing_hold_different_connections_of_one_flow(asymmetric):
+    asymmetric.static("inside", DEFAULT_ROUTE, "back")
+    asymmetric["back"].static_routes.clear()
+    asymmetric.static("back", DEFAULT_ROUTE, "outside")
+    asymmetric.static("back", asymmetric.prefix("pc").network, "inside")
+    asymmetric.network.flows = [asymmetric.flow("pc", "web", **HTTPS)]
+    (lost,), (answered,) = map(asymmetric.live().sessions, ("out", "back"))
+    assert (lost.answered, answered.answered) == (False, True)
+    assert lost.packet.source_port != answered.packet.source_port

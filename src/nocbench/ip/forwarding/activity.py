@@ -6,7 +6,7 @@ from typing import Any
 from nocbench.ip.forwarding.carriage import CONGESTED_PERCENT
 from nocbench.ip.forwarding.events import storm_ports
 from nocbench.ip.forwarding.observations import Counters, Session
-from nocbench.ip.forwarding.outcomes import Action, Hop, Outcome, Trace
+from nocbench.ip.forwarding.outcomes import Action, Hop, Outcome, Packet, Trace
 from nocbench.ip.model.interfaces import InterfaceKind
 from nocbench.ip.protocols.state import State
 
@@ -32,10 +32,7 @@ class Activity:
                 self._hits[key] += (
                     20 + state.nodes[key[0]].device.noise(trace.flow.source, trace.flow.destination) % 900
                 )
-            for branch in trace.branches:
-                for hop in branch.hops:
-                    if hop.checks and all(check.permitted for check in hop.checks):
-                        self._open_session(hop, any(reply.outcome.arrives for reply in branch.replies))
+            self._open_sessions(trace)
 
     def sessions(self, device: str) -> list[Session]:
         return list(self._sessions.get(device, {}).values())
@@ -97,16 +94,31 @@ class Activity:
         bundle = interfaces.get(port.bundle) if port else None
         return float(max((i.load_percent for i in (port, bundle) if i), default=0))
 
-    def _open_session(self, hop: Hop, answered: bool) -> None:
-        stateful = [check for check in hop.checks if check.kind in ("policy", "nat")]
-        if not stateful:
-            return
-        rule = next((check.name for check in stateful if check.kind == "policy"), "")
+    def _open_sessions(self, trace: Trace) -> None:
+        """A connection keeps to one way, so each way through the firewalls has a source port of its own."""
+        ways: dict[tuple[str, ...], int] = {}
+        for branch in trace.branches:
+            if hops := [hop for hop in branch.hops if _opens_session(hop)]:
+                way = ways.setdefault(tuple(hop.device for hop in hops), len(ways))
+                for hop in hops:
+                    self._open_session(hop, way, any(reply.outcome.arrives for reply in branch.replies))
+
+    def _open_session(self, hop: Hop, way: int, answered: bool) -> None:
+        def on_this_way(packet: Packet) -> Packet:
+            return packet._replace(source_port=packet.source_port + way)
+
+        packet, translated = on_this_way(hop.packet), hop.translated and on_this_way(hop.translated)
+        rule = next((check.name for check in hop.checks if check.kind == "policy"), "")
         session = Session(
-            hop.packet, hop.translated, hop.in_interface, hop.out_interface, hop.vrf, rule, False, answered
+            packet, translated, hop.in_interface, hop.out_interface, hop.vrf, rule, False, answered
         )
-        self._sessions.setdefault(hop.device, {})[hop.packet[:5], hop.vrf] = session
+        self._sessions.setdefault(hop.device, {})[packet[:5], hop.vrf] = session
         standby = self._state.nodes[hop.device].standby
         if standby and standby.peer and standby.shares_sessions:
             mirrored = session._replace(mirrored=True)
-            self._sessions.setdefault(standby.peer, {}).setdefault((hop.packet[:5], hop.vrf), mirrored)
+            self._sessions.setdefault(standby.peer, {}).setdefault((packet[:5], hop.vrf), mirrored)
+
+
+def _opens_session(hop: Hop) -> bool:
+    stateful = any(check.kind in ("policy", "nat") for check in hop.checks)
+    return stateful and all(check.permitted for check in hop.checks)
