@@ -116,7 +116,7 @@ def test_lacp_does_not_come_up_against_a_manual_bundle(bundled):
 def test_the_highest_bridge_blocks_the_link_opposite_the_root():
     sketch = triangle()
     assert blocked(sketch) == {("c", "b")}
-    assert sketch.converge().nodes["c"].stp[0].root_cost == 20_000  # 802.1Q's cost for 1 Gb/s
+    assert sketch.converge().nodes["c"].stp[0].internal_cost == 20_000  # 802.1Q's cost for 1 Gb/s
     sketch.cut("a", "c")
     assert blocked(sketch) == set()
 

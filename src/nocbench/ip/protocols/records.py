@@ -63,7 +63,13 @@ class StpPort:
 class StpInstance:
     bridge: BridgeId
     root: BridgeId
-    root_cost: int = 0
+    regional_root: BridgeId
+    external_cost: int = 0
+    """From the regional root to the root; 0 but in the common tree."""
+    internal_cost: int = 0
+    """To the regional root."""
+    hops: int = 0
+    """To the regional root."""
     root_port: str = ""
     ports: dict[str, StpPort] = field(default_factory=dict)
     """Ports and bundles that are up and run STP."""

@@ -113,13 +113,23 @@ def _span(
     queue = [(_Vector(own, 0, own, 0, own, 0, 0), name, "") for name, own in ids.items()]
     heapq.heapify(queue)
     best: dict[str, _Vector] = {}
+    hops: dict[BridgeId, int] = {}
     while queue:
         vector, name, root_port = heapq.heappop(queue)
         if name in best:
             continue
         best[name] = vector
-        cost = vector.external_cost + vector.internal_cost
-        nodes[name].stp[instance] = StpInstance(ids[name], vector.root, cost, root_port)
+        own = ids[name]
+        hops[own] = 0 if vector.regional_root == own else hops[vector.designated_bridge] + 1
+        nodes[name].stp[instance] = StpInstance(
+            own,
+            vector.root,
+            vector.regional_root,
+            vector.external_cost,
+            vector.internal_cost,
+            hops[own],
+            root_port,
+        )
         for end in ends[name]:
             for far in lans[end]:
                 if far.device in best:

@@ -202,7 +202,7 @@ def test_spanning_tree_root(nodes):
     for live, node in nodes(lambda node: node.stp):
         rows = parsed(live, node, "show spanning-tree root")
         assert [(row["vlan_id"], parse_mac(row["root_id"]), int(row["root_cost"])) for row in rows] == [
-            (f"MST{number}", each.root.mac, each.root_cost)
+            (f"MST{number}", each.root.mac, each.internal_cost if number else each.external_cost)
             for number, each in sorted(node.stp.items())
             if each.ports or not number
         ]

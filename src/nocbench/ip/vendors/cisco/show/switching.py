@@ -1,11 +1,12 @@
 """VLANs, the MAC table and spanning tree."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from nocbench.ip.commands.topics import Topic
 from nocbench.ip.model.interfaces import Interface
 from nocbench.ip.model.services import Stp
-from nocbench.ip.protocols.records import StpInstance, StpPort, StpRole
+from nocbench.ip.protocols.records import BridgeId, StpInstance, StpPort, StpRole
 from nocbench.ip.protocols.stp import port_cost
 from nocbench.ip.vendors.base import Context, RefusedError
 from nocbench.ip.vendors.cisco.config.interfaces import carriers
@@ -15,6 +16,7 @@ from nocbench.ip.vendors.layout import lines, row, table
 
 _RESERVED = {1002: "fddi-default", 1003: "token-ring-default", 1004: "fddinet-default", 1005: "trnet-default"}
 _ROLES = {StpRole.ROOT: "Root", StpRole.DESIGNATED: "Desg", StpRole.ALTERNATE: "Altn", StpRole.BACKUP: "Back"}
+_MAX_HOPS = 20
 _TIMERS = "             Hello Time   2 sec  Max Age 20 sec  Forward Delay 15 sec"
 
 
@@ -199,30 +201,46 @@ def _mapped(stp: Stp, number: int) -> str:
     return vlan_list(stp.instances.get(number, ()) if number else set(ALL_VLANS) - taken)
 
 
+def _root_cost(number: int, instance: StpInstance) -> int:
+    """In the common tree a whole region counts as one bridge."""
+    return instance.internal_cost if number else instance.external_cost
+
+
+def _mst_head(ctx: Context, number: int, instance: StpInstance) -> Iterator[str]:
+    def named(bridge: BridgeId) -> str:
+        priority = f"{bridge.priority + number:<5} ({bridge.priority} sysid {number})"
+        return f"address {mac(bridge.mac)}  priority      {priority}"
+
+    yield f"\n##### MST{number}    vlans mapped:   {_mapped(ctx.device.stp or Stp(), number)}"
+    yield f"Bridge        {named(instance.bridge)}"
+    if not instance.root_port:
+        yield f"Root          this switch for {f'MST{number}' if number else 'the CIST'}"
+        return
+    yield f"Root          {named(instance.root)}"
+    port = f"              port    {short(instance.root_port):15}"
+    inside = f"{instance.internal_cost:<9} rem hops {max(_MAX_HOPS - instance.hops, 0)}"
+    if number:
+        yield f"{port} cost          {inside}"
+        return
+    yield f"{port} path cost     {instance.external_cost}"
+    if instance.hops:
+        yield from (f"Regional Root {named(instance.regional_root)}", f"{'':38}internal cost {inside}")
+    else:
+        yield "Regional Root this switch"
+
+
 def _instance_head(ctx: Context, number: int, instance: StpInstance) -> list[str]:
     root, bridge, port = instance.root, instance.bridge, instance.root_port
     if ctx.get("mst"):
-        own = (
-            f"address {mac(bridge.mac)}  priority      {bridge.priority + number} ({bridge.priority} "
-            f"sysid {number})"
-        )
-        far = (
-            f"address {mac(root.mac)}  priority      {root.priority + number} ({root.priority} sysid "
-            f"{number})"
-        )
-        return present(
-            f"\n##### MST{number}    vlans mapped:   {_mapped(ctx.device.stp or Stp(), number)}",
-            f"Bridge        {own}",
-            "Root          "
-            f"{far if port else 'this switch for ' + (f'MST{number}' if number else 'the CIST')}",
-            port and f"              port    {short(port):15} cost          {instance.root_cost}",
-        )
+        return list(_mst_head(ctx, number, instance))
     return present(
         f"\nMST{number}",
         "  Spanning tree enabled protocol mstp",
         f"  Root ID    Priority    {root.priority + number}",
         f"             Address     {mac(root.mac)}",
-        f"             Cost        {instance.root_cost}" if port else "             This bridge is the root",
+        f"             Cost        {_root_cost(number, instance)}"
+        if port
+        else "             This bridge is the root",
         port and f"             Port        {ctx.node.ports[port].index} ({port})",
         _TIMERS,
         f"\n  Bridge ID  Priority    {bridge.priority + number:<6} (priority {bridge.priority} "
@@ -315,8 +333,8 @@ def _root(ctx: Context) -> str:
         "MST Instance           Root ID          Cost    Time  Age Dly  Root Port",
         "---------------- -------------------- --------- ----- --- ---  ------------",
         (
-            f"MST{number:<13} {each.root.priority + number:5} {mac(each.root.mac)} {each.root_cost:9}"
-            f"    2   20  15  {short(each.root_port):16}"
+            f"MST{number:<13} {each.root.priority + number:5} {mac(each.root.mac)} "
+            f"{_root_cost(number, each):9}    2   20  15  {short(each.root_port):16}"
             for number, each in _instances(ctx).items()
         ),
     )

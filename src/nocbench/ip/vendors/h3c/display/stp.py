@@ -69,8 +69,8 @@ def _global(context: Context, number: int, instance: StpInstance) -> list[str]:
     pairs = (
         ("Bridge ID", _id(instance.bridge)),
         ("Bridge times", f"{_TIMES} MaxHops 20" if common else None),
-        ("Root ID/ERPC", f"{_id(instance.root)}, 0" if common else None),
-        ("RegRoot ID/IRPC", f"{_id(instance.root)}, {instance.root_cost}"),
+        ("Root ID/ERPC", f"{_id(instance.root)}, {instance.external_cost}" if common else None),
+        ("RegRoot ID/IRPC", f"{_id(instance.regional_root)}, {instance.internal_cost}"),
         ("RootPort ID", root_port),
         ("BPDU-Protection", "Disabled" if common else None),
         ("TC or TCN received" if common else "TC received", context.between(2, 60, "tc", number)),
@@ -114,7 +114,15 @@ def detail(context: Context) -> str:
 def root(context: Context) -> str:
     widths = 9, 22, 12, 12
     rows = [
-        " " + row(widths, number, _id(each.root), 0, each.root_cost, names.short(each.root_port))
+        " "
+        + row(
+            widths,
+            number,
+            _id(each.root),
+            each.external_cost,
+            each.internal_cost,
+            names.short(each.root_port),
+        )
         for number, each in _instances(context).items()
     ]
     return lines(

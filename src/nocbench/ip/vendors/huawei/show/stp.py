@@ -93,17 +93,18 @@ Time since last TC  :{days} days {hours}h:{minutes}m:{seconds}s"""
         return f"""\
 -------[MSTI {number} Global Info]-------
 MSTI Bridge ID      :{_bridge(instance.bridge)}
-MSTI RegRoot/IRPC   :{_bridge(instance.root)} / {instance.root_cost}
+MSTI RegRoot/IRPC   :{_bridge(instance.root)} / {instance.internal_cost}
 MSTI RootPortId     :{port_id}
-Master Bridge       :{_bridge(context.node.stp.get(0, instance).root)}
+Master Bridge       :{_bridge(context.node.stp.get(0, instance).regional_root)}
 {tail}"""
+    note = "" if root_port else " (This bridge is the root)"
     return f"""\
 -------[CIST Global Info][Mode MSTP]-------
 CIST Bridge         :{_bridge(instance.bridge)}
 Config Times        :{_TIMES}
 Active Times        :{_TIMES}
-CIST Root/ERPC      :{_bridge(instance.root)} / 0{"" if root_port else " (This bridge is the root)"}
-CIST RegRoot/IRPC   :{_bridge(instance.root)} / {instance.root_cost}
+CIST Root/ERPC      :{_bridge(instance.root)} / {instance.external_cost}{note}
+CIST RegRoot/IRPC   :{_bridge(instance.regional_root)} / {instance.internal_cost}
 CIST RootPortId     :{port_id}
 BPDU-Protection     :Disabled
 STP Converge Mode   :Normal
