@@ -8,7 +8,7 @@ from nocbench.ip.model.addresses import Prefix, parse_address
 from nocbench.ip.model.addresses import format_address as ip
 from nocbench.ip.model.interfaces import NatRole, Pseudowire
 from nocbench.ip.model.network import Flow
-from nocbench.ip.model.routing import Redistribution, StaticRoute
+from nocbench.ip.model.routing import Bgp, BgpPeer, Redistribution, StaticRoute
 from nocbench.ip.model.services import Mpls, SourceNat, StaticNat, Stp
 from nocbench.ip.vendors.backend import run_command
 from tests.support.sketch import Sketch
@@ -151,3 +151,21 @@ def test_a_pseudowire_without_a_session_has_no_binding(wire):
     assert found["Label/status state machine"] == "local standby, AC-ready, LnuRnd"
     assert found["Last remote LDP TLV status rcvd"] == "None (no remote binding)"
     assert found["Default path"] == "no route"
+
+
+def test_an_ospf_port_that_is_down_has_no_hello_due():
+    sketch = Sketch("a b")
+    port, _ = sketch.ospf(sketch.link("a", "b"))
+    command = f"show ip ospf interface {port.name}"
+    assert any("Hello due in" in line for line in run(sketch, "a", command))
+    sketch.cut("a", "b")
+    assert run(sketch, "a", command)[-2:] == [
+        "  Transmit Delay is 1 sec, State DOWN",
+        "  Timer intervals configured, Hello 10, Dead 40, Wait 40, Retransmit 5",
+    ]
+
+
+def test_a_bgp_peer_that_falls_silent_is_dropped_by_notification():
+    sketch = Sketch("a")
+    sketch["a"].bgp = Bgp(65001, sketch.address("a"), peers=[BgpPeer(parse_address("192.0.2.9"), 65002)])
+    assert run(sketch, "a", "show logging")[-1].endswith("neighbor 192.0.2.9 Down BGP Notification sent")

@@ -120,18 +120,28 @@ def _interface_detail(ctx: Context, process: OspfState, each: OspfInterface) -> 
         else f"  No {title.lower()} on this network"
         for title, address in (("Designated Router", each.dr), ("Backup Designated router", each.bdr))
     ]
-    return head + present(
+    timers = present(
         f"  Transmit Delay is 1 sec, State {_LONG_STATES.get(state, state)}"
         + f", Priority {each.priority}" * (not each.point_to_point),
         *([] if each.point_to_point else elected),
         f"  Timer intervals configured, Hello {each.hello}, Dead {each.dead}, Wait {each.dead}, Retransmit 5",
-        "    No Hellos (Passive interface)"
-        if each.passive
-        else f"    Hello due in {hms(ctx.between(0, each.hello - 1, each.name))}",
-        f"  Neighbor Count is {len(each.neighbors)}, Adjacent neighbor count is {len(_full(each))}",
-        *(f"    Adjacent with neighbor {ip(peer.router_id)}" for peer in _full(each)),
-        "  Suppress hello for 0 neighbor(s)",
-        port and port.key and f"  Cryptographic authentication enabled\n    Youngest key id is {port.key_id}",
+    )
+    if each.state == "down":
+        return head + timers
+    return (
+        head
+        + timers
+        + present(
+            "    No Hellos (Passive interface)"
+            if each.passive
+            else f"    Hello due in {hms(ctx.between(0, each.hello - 1, each.name))}",
+            f"  Neighbor Count is {len(each.neighbors)}, Adjacent neighbor count is {len(_full(each))}",
+            *(f"    Adjacent with neighbor {ip(peer.router_id)}" for peer in _full(each)),
+            "  Suppress hello for 0 neighbor(s)",
+            port
+            and port.key
+            and f"  Cryptographic authentication enabled\n    Youngest key id is {port.key_id}",
+        )
     )
 
 

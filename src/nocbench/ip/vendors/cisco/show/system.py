@@ -30,7 +30,7 @@ _LOG = {
     "Loading Done",
     EventKind.ISIS_DOWN: "CLNS-5-ADJCHANGE: ISIS: Adjacency to {far} ({subject}) Down, hold time expired",
     EventKind.ISIS_UP: "CLNS-5-ADJCHANGE: ISIS: Adjacency to {far} ({subject}) Up, new adjacency",
-    EventKind.BGP_DOWN: "BGP-5-ADJCHANGE: neighbor {peer} Down Peer closed the session",
+    EventKind.BGP_DOWN: "BGP-5-ADJCHANGE: neighbor {peer} Down BGP Notification sent",
     EventKind.BGP_UP: "BGP-5-ADJCHANGE: neighbor {peer} Up",
     EventKind.VRRP_MASTER: "VRRP-6-STATECHANGE: {short} Grp {number} state Backup -> Master",
     EventKind.TOPOLOGY_CHANGE: "SPANTREE-5-TOPOTRAP: Topology Change Trap for instance {number}",
