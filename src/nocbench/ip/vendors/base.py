@@ -131,6 +131,18 @@ class Context:
         noise = self.device.noise("session") + far.noise("session")
         return max(min(self.device.uptime_s, far.uptime_s) - 60 - noise % 30, 1)
 
+    def link_ages(self, interface: Interface) -> tuple[int, int]:
+        """Since a link last went down, and came up: as the log says, or when its later end started."""
+        logged = {
+            each.kind: each.age_s
+            for each in self.live.log(self.device.name)
+            if each.subject == interface.name
+        }
+        peer = self.node.ports[interface.name].peer
+        far = self.far(peer.device).device if peer else self.device
+        started = max(min(self.device.uptime_s, far.uptime_s) - 45, 0)
+        return logged.get(EventKind.LINK_DOWN, started), logged.get(EventKind.LINK_UP, max(started - 12, 0))
+
     def peer_age(self, session: "BgpSession") -> int:
         """For how long a BGP session has been up, or down. The log agrees."""
         if session.state == "established":

@@ -131,7 +131,7 @@ def reflected(node, family):
 
 
 @both
-def test_a_reflected_path_is_from_the_reflector_and_no_older_than_its_session(vendor):
+def test_a_reflected_path_is_from_the_reflector_and_no_older_than_its_sources(vendor):
     for live, node in nodes(vendor, lambda node: reflected(node, Family.VPNV4)):
         for _, path in reflected(node, Family.VPNV4)[:3]:
             session = next(each for each in node.bgp.sessions if each.config.address == path.peer)
@@ -139,7 +139,9 @@ def test_a_reflected_path_is_from_the_reflector_and_no_older_than_its_session(ve
             sender = re.escape(f"{ip(path.peer).upper()} ({ip(session.router_id)})")
             age = re.search(rf"From *: {sender}\n(?:.*\n)?? Route (?:Duration|age) *: (\S+)", text)[1]
             far = live.network.devices[session.device]
-            assert seconds(age) < min(node.device.uptime_s, far.uptime_s) - 60
+            routers = (each for each in live.state.nodes.values() if each.bgp)
+            origin = next(each.device for each in routers if each.bgp.router_id == path.originator)
+            assert seconds(age) < min(node.device.uptime_s, far.uptime_s, origin.uptime_s) - 60
 
 
 def test_a_vpn_routes_neighbour_is_the_reflector():
@@ -181,3 +183,27 @@ def test_a_hosts_chassis_id_is_its_ports_address(vendor):
                 )
                 checked += 1
     assert checked
+
+
+def test_a_link_is_no_older_than_its_far_end():
+    live = pair("h3c-msr")
+    link = live.network.links[0]
+    live.network.devices[link.a].uptime_s = 300 * 86400
+    live.network.devices[link.b].uptime_s = 15 * 86400 + 3600
+    text = run_command(live, link.a, f"display interface {link.a_port}")
+    assert "Last link flapping: 2 weeks 1 days 0 hours 59 minutes" in text
+
+
+def test_comware_fits_a_module_of_the_links_speed():
+    modules = set()
+    for live, node in nodes("h3c", lambda node: node.device.spec.speed_mbps > 1000):
+        text = run_command(live, node.device.name, "display interface")
+        modules |= set(re.findall(r"hardware type is (\S+)\n(\w+bps)-speed", text))
+    assert modules == {("10G_BASE_SR_SFP", "10Gbps"), ("1000_BASE_T_AN_SFP", "1000Mbps")}
+
+
+def test_each_of_comwares_segment_lists_has_its_own_forwarding_index():
+    for live, node in nodes("h3c", lambda node: len(node.srv6_policies) > 1):
+        text = show(live, node, Topic.SRV6_POLICIES)
+        lists = dict(re.findall(r"Name: (\S+)\n.*Forwarding index: ([1-9]\d+)", text))
+        assert len(set(lists.values())) == len(lists) > 1

@@ -1,5 +1,7 @@
 """From whom a route was learnt, and how long ago."""
 
+from dataclasses import replace
+
 from nocbench.ip.model.addresses import is_ipv6
 from nocbench.ip.model.routing import Family, Source
 from nocbench.ip.protocols.records import BgpPath, BgpSession, End, Nlri
@@ -37,9 +39,13 @@ def _age(context: Context, prefix: object, teacher: str | None) -> int:
 
 
 def path_age(context: Context, path: BgpPath) -> int:
-    """A path is no older than the session that brought it."""
+    """A path is no older than the session that brought it, or than the route at its originator."""
     session = _session(context, path)
-    return _age(context, path.nlri.prefix, session.device if session else None)
+    age = _age(context, path.nlri.prefix, session.device if session else None)
+    for node in context.live.state.nodes.values() if session else ():
+        if node.bgp and node.bgp.router_id == path.originator:
+            age = min(age, replace(context, device=node.device, node=node).age(path.nlri.prefix))
+    return age
 
 
 def route_age(context: Context, vrf: str, route: Route, hop: NextHop | None) -> int:

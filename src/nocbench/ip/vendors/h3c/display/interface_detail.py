@@ -10,6 +10,8 @@ from nocbench.ip.vendors.layout import span
 from nocbench.ip.vendors.vrp_like.text import mac, vlan_runs
 
 _STORM_CONTROL = [f"{kind} max-ratio: 100%" for kind in ("Broadcast", "Multicast", "Unicast")]
+_OPTICAL_MODULE = "optical fiber, port hardware type is 10G_BASE_SR_SFP"
+_COPPER_MODULE = "twisted pair, port hardware type is 1000_BASE_T_AN_SFP"
 
 
 def detail(context: Context) -> str:
@@ -65,8 +67,10 @@ def _medium(context: Context, interface: Interface, switchport: Switchport | Non
         return negotiation
     medium = "twisted pair, port hardware type is 1000_BASE_T"
     if context.device.spec.speed_mbps > 1000:
-        optic = "optical fiber, port hardware type is 10G_BASE_SR_SFP"
-        medium = optic if port.peer else "not sure, port hardware type is No connector"
+        medium = "not sure, port hardware type is No connector"
+        if port.peer:
+            fast = context.far(port.peer.device).device.spec.speed_mbps > 1000
+            medium = _OPTICAL_MODULE if fast else _COPPER_MODULE
     return [
         "Loopback is not set",
         f"Media type is {medium}",
@@ -102,7 +106,7 @@ def _vlans(context: Context, switchport: Switchport) -> list[str]:
 
 def _port_traffic(context: Context, interface: Interface, count: Counters) -> list[str]:
     port = context.node.ports[interface.name]
-    days, hours, minutes, _ = span(context.age(interface.name))
+    days, hours, minutes, _ = span(min(context.link_ages(interface)))
     flap = f"{days // 7} weeks {days % 7} days {hours} hours {minutes} minutes" if port.peer else "Never"
     history = ["Port priority: 0", f"Last link flapping: {flap}"] if interface.is_port else []
     known = port.up and port.speed_mbps

@@ -180,8 +180,9 @@ def _candidate(srv6: Srv6, preference: int, name: str, active: bool) -> Iterator
     yield f"   Optimal: {'Y' if active else 'N'}              Flags: {'V/A' if active else 'None'}"
     yield "   Explicit SID list:"
     if name in srv6.segment_lists:
-        yield f"    ID: {sorted(srv6.segment_lists).index(name) + 1:<22}Name: {name}"
-        yield f"    Weight: 1                 Forwarding index: {2149580800 + preference if active else 0}"
+        number = sorted(srv6.segment_lists).index(name) + 1
+        yield f"    ID: {number:<22}Name: {name}"
+        yield f"    Weight: 1                 Forwarding index: {2149580800 + number if active else 0}"
         yield f"    State: {up_down(active):19}State(-): -"
 
 

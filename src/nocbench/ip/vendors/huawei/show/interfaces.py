@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from nocbench.ip.forwarding.observations import Counters
 from nocbench.ip.model.interfaces import Interface, InterfaceKind
-from nocbench.ip.model.services import EventKind
 from nocbench.ip.vendors.base import Context, in_order
 from nocbench.ip.vendors.huawei.show.common import cidr, stamp, state, zoned
 from nocbench.ip.vendors.huawei.words import NULL, ip, is_vrp8, short, shorter
@@ -122,16 +121,10 @@ def _layer(context: Context, interface: Interface) -> Iterator[str]:
 
 
 def _last_changes(context: Context, interface: Interface) -> Iterator[str]:
-    """They agree with the log; where that is silent, the port has not changed since the start."""
-    ages = {
-        event.kind: event.age_s
-        for event in context.live.log(context.device.name)
-        if event.subject == interface.name
-    }
-    booted = max(context.device.uptime_s - 45, 0)
-    up = ages.get(EventKind.LINK_UP, max(booted - 12, 0) if _is_up(context, interface) else None)
-    yield f"Last physical up time   : {'-' if up is None else stamp(context, up)}"
-    yield f"Last physical down time : {stamp(context, ages.get(EventKind.LINK_DOWN, booted))}"
+    down, up = context.link_ages(interface)
+    ever_up = _is_up(context, interface) or down < up
+    yield f"Last physical up time   : {stamp(context, up) if ever_up else '-'}"
+    yield f"Last physical down time : {stamp(context, down)}"
 
 
 def _pair(left: str, first: int, right: str, second: int) -> str:
