@@ -1,3 +1,4 @@
+import copy
 import json
 import os
 import pickle
@@ -10,9 +11,12 @@ import pytest
 
 import nocbench
 from nocbench.core.errors import InputError
+from nocbench.ip.answers.labels import Label
+from nocbench.ip.faults.scene import Scene
 from nocbench.ip.scoring.facets import facets
 from nocbench.ip.tasks import generator
-from nocbench.ip.tasks.sites import BUILT_IN, network_seed
+from nocbench.ip.tasks.sites import BUILT_IN, Site, network_seed
+from tests.support.sketch import Sketch
 
 OFFICE = Path(__file__).parents[3] / "examples" / "office.yaml"
 
@@ -184,3 +188,21 @@ def test_a_spoilt_file_is_refused_with_the_place(mixed, tmp_path, spoil, words):
     file.write_text(json.dumps(data), encoding="utf-8")
     with pytest.raises(InputError, match=re.escape(words)):
         nocbench.load_suite(file).start(mixed.task_ids[0])
+
+
+def test_a_rerouted_flow_leaves_no_trace_in_later_tasks():
+    """Workers share a site among whichever tasks they get, so what it remembers must not depend on them."""
+    sketch = Sketch("a b c d")
+    for near, far, cost in (("a", "b", 1), ("b", "d", 1), ("a", "c", 5), ("c", "d", 5)):
+        sketch.ospf(sketch.link(near, far), cost)
+    site, flow = Site(copy.deepcopy(sketch.network)), sketch.flow("a", "d")
+    sketch.cut("a", "b")
+
+    def devices(live):
+        return {fault.device for fault in site.candidates(Label.SHUTDOWN, Scene(live, flow))}
+
+    assert [devices(live) for live in (sketch.live(), site.live, sketch.live())] == [
+        set("acd"),
+        set("abd"),
+        set("acd"),
+    ]

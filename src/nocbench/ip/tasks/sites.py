@@ -59,9 +59,11 @@ class Site:
         )
 
     def candidates(self, label: Label, scene: Scene) -> list[Fault]:
-        if (label, scene.flow) not in self._candidates:
-            self._candidates[label, scene.flow] = list(dict.fromkeys(FAULTS[label].candidates(scene)))
-        return self._candidates[label, scene.flow]
+        # A rerouted scene belongs to one task. Remembering it would make later tasks depend on that one.
+        known = self._candidates if scene.live is self.live else {}
+        if (label, scene.flow) not in known:
+            known[label, scene.flow] = list(dict.fromkeys(FAULTS[label].candidates(scene)))
+        return known[label, scene.flow]
 
 
 def network_seed(split: str, *about: object) -> int:
