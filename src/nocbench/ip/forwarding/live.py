@@ -30,6 +30,7 @@ class Live:
         self.network = network
         self.state = converge(network)
         self._traces: dict[Flow, Trace] = {}
+        self._logs: dict[str, list[Event]] = {}
 
     @cached_property
     def _activity(self) -> Activity:
@@ -83,4 +84,6 @@ class Live:
 
     def log(self, device: str) -> list[Event]:
         """Oldest first."""
-        return events.log(self.state, device)
+        if device not in self._logs:
+            self._logs[device] = events.log(self.state, device)
+        return list(self._logs[device])
