@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from nocbench.ip.protocols import static
-from nocbench.ip.protocols.routes import Route
+from nocbench.ip.protocols.routes import NextHop, Route
 from nocbench.ip.protocols.state import Node
 from nocbench.ip.vendors.linux.links import LOOPBACK_ADDRESS
 
@@ -45,9 +45,9 @@ def lookup(node: Node, address: int) -> Route | None:
     return node.lookup(address) or _with_carrier(node).lookup(address)
 
 
-def dead_link(node: Node, address: int) -> str | None:
-    """The link without carrier by which the address would be reached, if there is no other way."""
+def dead_hop(node: Node, address: int) -> NextHop | None:
+    """The next hop without carrier by which the address would be reached, if there is no other way."""
     if is_local(node, address) or node.lookup(address):
         return None
-    route = lookup(node, address)
-    return route.next_hops[0].interface if route and route.next_hops else None
+    route = _with_carrier(node).lookup(address)
+    return route.next_hops[0] if route and route.next_hops else None

@@ -46,12 +46,11 @@ def _flow(context: Context, size: int, *, no_device: str, no_address: str, no_ro
 
 def _without_carrier(context: Context, flow: Flow) -> Echo | None:
     """What becomes of a packet on a `linkdown` route; None on any other."""
-    route = kernel.lookup(context.node, flow.destination)
-    if route is None or (name := kernel.dead_link(context.node, flow.destination)) is None:
+    if (hop := kernel.dead_hop(context.node, flow.destination)) is None:
         return None
-    if flow.dont_fragment and flow.size > (mtu := context.device.interfaces[name].mtu):
+    if flow.dont_fragment and flow.size > (mtu := context.device.interfaces[hop.interface].mtu):
         return Echo(Outcome.TOO_BIG, error="too_big", mtu=mtu)
-    neighbor = route.next_hops[0].address or flow.destination
+    neighbor = hop.address or flow.destination
     pinned = any(each.address == neighbor for each in context.device.static_arps)
     return Echo(Outcome.NO_NEIGHBOR, error="" if pinned else "host")
 

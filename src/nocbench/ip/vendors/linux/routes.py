@@ -117,8 +117,10 @@ def _neighbors(context: Context) -> list[Neighbor]:
             )
             found[entry.address] = Neighbor(ip(entry.address), entry.interface, format_mac(entry.mac), state)
     for pinned in context.device.static_arps:
-        if (name := kernel.dead_link(context.node, pinned.address)) is not None:
-            found[pinned.address] = Neighbor(ip(pinned.address), name, format_mac(pinned.mac), "PERMANENT")
+        if (hop := kernel.dead_hop(context.node, pinned.address)) is not None:
+            found[pinned.address] = Neighbor(
+                ip(pinned.address), hop.interface, format_mac(pinned.mac), "PERMANENT"
+            )
     return list(found.values())
 
 
