@@ -8,6 +8,7 @@ import numpy as np
 
 from nocbench.network.model.addresses import Prefix
 from nocbench.network.traffic.noise import Indices, Keys, Mask, chance, chances
+from nocbench.network.traffic.paths import Rows
 from nocbench.network.traffic.services import Streams
 from nocbench.network.traffic.wires import Wires
 
@@ -43,6 +44,8 @@ class Impairment:
     """It grows: the loss doubles in this time, up to all."""
     duty: float = 1.0
     """The share of slots in which it acts."""
+    every_slots: int = 1
+    """It acts in the slot in which it starts, and again after so many."""
     above_percent: int = 0
     """It acts only while the wire is fuller than this."""
     capacity: float = 1.0
@@ -55,6 +58,8 @@ class Impairment:
     destination: str = ""
     """Prefixes."""
     server_ports: tuple[int, ...] = ()
+    towards: tuple[str, ...] = ()
+    """It matches only what the device sends on by one of these cabled ports."""
     spares_probes: bool = False
     """Only services lose, as when names do not resolve: a probe goes by address."""
 
@@ -74,16 +79,21 @@ class Impairment:
         return self.start <= at < self.end
 
     def acts(self, at: float) -> bool:
-        return self.stands(at) and (
-            self.duty >= 1 or chance(self.device, self.ports, at // SLOT_S) < self.duty
+        return (
+            self.stands(at)
+            and (at // SLOT_S - self.start // SLOT_S) % self.every_slots == 0
+            and (self.duty >= 1 or chance(self.device, self.ports, at // SLOT_S) < self.duty)
         )
 
     def loss_at(self, at: float) -> float:
         doublings = max(at // SLOT_S * SLOT_S - self.start, 0) / self.doubling_s if self.doubling_s else 0
         return min(self.loss * 2.0 ** min(doublings, 60), 1.0)
 
-    def matches(self, streams: Streams, among: Indices) -> Mask:
+    def matches(self, streams: Streams, among: Indices, rows: Rows, wires: Wires) -> Mask:
+        """`rows` has the wires of each of the streams."""
         found = streams.size[among] >= self.least_size
+        if self.towards:
+            found &= np.isin(rows[among], wires.sent_by(self.device, self.towards)).any(axis=1)
         if self.flows < 1:
             found &= chances(streams.key[among], self.device, self.ports) < self.flows
         if self.source:

@@ -68,8 +68,8 @@ class Load:
     def lost_by_service(self) -> Floats:
         """Mbit/s."""
         routing = self.routing
-        passing = self._passing(routing.demand.streams, routing.crossing, self.losses) * routing.arrives
-        return routing.demand.by_service(routing.rates(self._utc_s) * (1 - passing))
+        passing = self._passing(routing.demand.streams, routing.rows, routing.crossing, self.losses)
+        return routing.demand.by_service(routing.rates(self._utc_s) * (1 - passing * routing.arrives))
 
     @property
     def impact_by_service(self) -> Floats:
@@ -83,17 +83,17 @@ class Load:
     def passing(self, streams: Streams, rows: Rows) -> Floats:
         """The share of packets that gets through, for streams too small to add load, such as probes."""
         losses = (each for each in self.losses if not (each.impairment and each.impairment.spares_probes))
-        return self._passing(streams, lambda wire: np.nonzero(rows == wire)[0], losses)
+        return self._passing(streams, rows, lambda wire: np.nonzero(rows == wire)[0], losses)
 
     def _passing(
-        self, streams: Streams, crossing: Callable[[int], Indices], losses: Iterable[Loss]
+        self, streams: Streams, rows: Rows, crossing: Callable[[int], Indices], losses: Iterable[Loss]
     ) -> Floats:
         passing = np.ones(len(streams.key))
         for loss in losses:
             among = crossing(loss.wire)
-            passing[among[loss.impairment.matches(streams, among)] if loss.impairment else among] *= (
-                1 - loss.share
-            )
+            if loss.impairment:
+                among = among[loss.impairment.matches(streams, among, rows, self.routing.wires)]
+            passing[among] *= 1 - loss.share
         return passing
 
     @cached_property
@@ -109,7 +109,7 @@ class Load:
         for loss in self.losses:
             places, hops = np.nonzero(rows == loss.wire)
             if loss.impairment:
-                matching = loss.impairment.matches(streams, lossy[places])
+                matching = loss.impairment.matches(streams, lossy[places], routing.rows, routing.wires)
                 places, hops = places[matching], hops[matching]
             passing[places, hops, _STAGES[loss.drop]] *= 1 - loss.share
         left = passing.reshape(len(lossy), rows.shape[1] * len(Drop)).cumprod(axis=1).reshape(passing.shape)

@@ -1,10 +1,12 @@
 """Where every stream goes in one state of the network."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from nocbench.network.traffic.impairments import Impairment
 from nocbench.network.traffic.noise import Floats, Indices, Mask
 from nocbench.network.traffic.paths import Rows
 from nocbench.network.traffic.services import FLOWS, RHYTHMS, Demand
@@ -26,6 +28,11 @@ class Routing:
         if wire not in self._crossing:
             self._crossing[wire] = np.flatnonzero(self.rows.ravel() == wire) // self.rows.shape[1]
         return self._crossing[wire]
+
+    def hit_by(self, impairment: Impairment, wires: Iterable[int]) -> Indices:
+        """The streams that it would match on these wires."""
+        among = np.unique(np.concatenate([self.crossing(wire) for wire in wires]))
+        return among[impairment.matches(self.demand.streams, among, self.rows, self.wires)]
 
     def services_on(self, wire: int) -> list[int]:
         return [int(each) for each in np.unique(self.crossing(wire) // (2 * FLOWS))]

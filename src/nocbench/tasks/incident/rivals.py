@@ -8,7 +8,6 @@ from nocbench.network.live.steady import Steady
 from nocbench.network.model.addresses import Prefix
 from nocbench.network.traffic.impairments import Drop, Impairment
 from nocbench.network.traffic.noise import Indices
-from nocbench.network.traffic.routing import Routing
 from nocbench.tasks.faults.live.base import Cause
 from nocbench.tasks.faults.live.catalogue import incident_variants
 from nocbench.tasks.faults.live.placement import Placement
@@ -31,10 +30,10 @@ def look_alike(cause: Cause, designed: Steady) -> str | None:
     for impairment in () if events.commits or events.logs or events.alarms else events.impairments:
         if impairment.loss and impairment.drop is Drop.SILENT:
             own = impairment.wires(routing.wires)
-            hit = _hit(routing, impairment, own)
+            hit = routing.hit_by(impairment, own)
             for wires in _other_wires(designed, impairment, own, hit):
                 end = routing.wires.senders[wires[0]]
-                differing = np.setxor1d(hit, _hit(routing, impairment, wires))
+                differing = np.setxor1d(hit, routing.hit_by(impairment, wires))
                 if end not in cause.places and len(differing) < _TELLING_STREAMS:
                     return f"{end.device} {end.interface}"
     return None
@@ -82,11 +81,6 @@ def _signs(cause: Cause) -> object:
         for each in events.impairments
     }
     return shown, {each.kind for each in events.logs}, {each.text for each in events.alarms}
-
-
-def _hit(routing: Routing, impairment: Impairment, wires: list[int]) -> Indices:
-    among = np.unique(np.concatenate([routing.crossing(wire) for wire in wires]))
-    return among[impairment.matches(routing.demand.streams, among)]
 
 
 def _other_wires(designed: Steady, impairment: Impairment, own: list[int], hit: Indices) -> list[list[int]]:

@@ -147,12 +147,7 @@ class FarEquipment(IncidentFault):
         effect = {"direction": "in" if cls.inward else "out", **effect}
         lost = Impairment(ours.device, (ours.interface,), start=at.start, drop=Drop.LINE, **effect)
         # Loss on the way out may lie anywhere in that network, so each of its circuits on the way will do.
-        streams = routing.crossing(wire)
-        way = (
-            set()
-            if cls.inward
-            else set(routing.rows[streams[lost.matches(routing.demand.streams, streams)]].flat)
-        )
+        way = set() if cls.inward else set(routing.rows[routing.hit_by(lost, [wire])].flat)
         carrier = circuits[wire // 2].carrier
         same = [wire, *(e for e in hand_offs if e ^ 1 in way and circuits[e // 2].carrier == carrier)]
         places = tuple(
