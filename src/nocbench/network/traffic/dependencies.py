@@ -1,6 +1,6 @@
 """What a trace read of a state, so that after a change only the traces that read a difference are redone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import fields, replace
 from operator import attrgetter
 from typing import Any
@@ -18,7 +18,7 @@ from nocbench.network.protocols.routes import Route, Tunnel, TunnelKind
 from nocbench.network.protocols.state import State
 
 Question = tuple[Any, ...]
-"""A function of a state, and its further arguments."""
+"""A function of a state, a device, and its further arguments."""
 
 # These reach forwarding through routes and bridging, which have questions of their own, or not at all.
 _DEVICE = attrgetter(
@@ -56,21 +56,37 @@ class Watched:
         asked.clear()
         found = trace(self._state, flow)
         for branch in found.all_branches:
+            came = None
             for hop in branch.hops:
-                asked.add((_settings, hop.device))
+                device, tunnel = hop.device, hop.tunnel
+                asked.add((_settings, device))
                 if hop.next_hop is not None:
-                    asked.add((_frames, hop.device, hop.out_interface, hop.next_hop))
-                if hop.tunnel and hop.tunnel.kind is TunnelKind.LSP:
-                    asked.add((_labels, hop.device, hop.tunnel.endpoint))
-            for hop, following in zip(branch.hops, branch.hops[1:], strict=False):
-                if hop.tunnel and following.tunnel != hop.tunnel:
-                    asked.add((_exit, following.device, hop.tunnel))
+                    asked.add((_frames, device, hop.out_interface, hop.next_hop))
+                if tunnel and tunnel.kind is TunnelKind.LSP:
+                    asked.add((_labels, device, tunnel.endpoint))
+                if came and tunnel != came:
+                    asked.add((_exit, device, came))
+                came = tunnel
         return found, frozenset(asked)
 
 
 def answer(state: State, question: Question) -> object:
     ask: Callable[..., object] = question[0]
     return ask(state, *question[1:])
+
+
+def new_answers(old: State, new: State, answers: Mapping[Question, object]) -> dict[Question, object]:
+    """Those that differ. States share a device's node only where nothing was switched or routed again."""
+    redone = {name for name, node in new.nodes.items() if node is not old.nodes.get(name)}
+    near = {name for name in redone if len(redone) < len(new.nodes) for name in _hearing(new, name)} | redone
+    asked = (each for each in answers if each[1] in (near if each[0] is _frames else redone))
+    return {each: found for each in asked if (found := answer(new, each)) != answers[each]}
+
+
+def _hearing(state: State, device: str) -> set[str]:
+    """The devices that share a link or a VLAN with one."""
+    ends = (End(device, name) for name in state.nodes[device].ports)
+    return {point.device for end in ends for point in state.bridging.reach(end)}
 
 
 def _next_hops(state: State, device: str, address: int, vrf: str) -> object:

@@ -1,13 +1,13 @@
 """What the links carry and the services lose at one time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from nocbench.network.traffic.impairments import SLOT_S, Drop, Impairment
-from nocbench.network.traffic.noise import Floats, Indices
+from nocbench.network.traffic.noise import Floats
 from nocbench.network.traffic.paths import Rows
 from nocbench.network.traffic.routing import Routing
 from nocbench.network.traffic.services import Streams
@@ -67,9 +67,10 @@ class Load:
     @cached_property
     def lost_by_service(self) -> Floats:
         """Mbit/s."""
-        routing = self.routing
-        passing = self._passing(routing.demand.streams, routing.rows, routing.crossing, self.losses)
-        return routing.demand.by_service(routing.rates(self._utc_s) * (1 - passing * routing.arrives))
+        routing, passing = self.routing, self.routing.arrives.astype(float)
+        for loss in self.losses:
+            passing[routing.meeting(loss.wire, loss.impairment)[0]] *= 1 - loss.share
+        return routing.demand.by_service(routing.rates(self._utc_s) * (1 - passing))
 
     @property
     def impact_by_service(self) -> Floats:
@@ -82,47 +83,34 @@ class Load:
 
     def passing(self, streams: Streams, rows: Rows) -> Floats:
         """The share of packets that gets through, for streams too small to add load, such as probes."""
-        losses = (each for each in self.losses if not (each.impairment and each.impairment.spares_probes))
-        return self._passing(streams, rows, lambda wire: np.nonzero(rows == wire)[0], losses)
-
-    def _passing(
-        self, streams: Streams, rows: Rows, crossing: Callable[[int], Indices], losses: Iterable[Loss]
-    ) -> Floats:
-        passing = np.ones(len(streams.key))
-        for loss in losses:
-            among = crossing(loss.wire)
-            if loss.impairment:
-                among = among[loss.impairment.matches(streams, among, rows, self.routing.wires)]
-            passing[among] *= 1 - loss.share
+        passing, crossed = np.ones(len(streams.key)), set(rows.ravel().tolist())
+        for wire, share, _, impairment in self.losses:
+            if wire in crossed and not (impairment and impairment.spares_probes):
+                among = np.nonzero(rows == wire)[0]
+                if impairment:
+                    among = among[impairment.matches(streams, among, rows, self.routing.wires)]
+                passing[among] *= 1 - share
         return passing
 
     @cached_property
     def carried(self) -> Carried:
         """What is lost on one wire is missing from those after it."""
         routing, count = self.routing, len(self.routing.wires)
-        streams = routing.demand.streams
-        lossy = np.unique(
-            np.concatenate([np.zeros(0, np.intp), *(routing.crossing(e.wire) for e in self.losses)])
-        )
-        rows = routing.rows[lossy]
-        passing = np.ones((*rows.shape, len(Drop)))
-        for loss in self.losses:
-            places, hops = np.nonzero(rows == loss.wire)
-            if loss.impairment:
-                matching = loss.impairment.matches(streams, lossy[places], routing.rows, routing.wires)
-                places, hops = places[matching], hops[matching]
-            passing[places, hops, _STAGES[loss.drop]] *= 1 - loss.share
-        left = passing.reshape(len(lossy), rows.shape[1] * len(Drop)).cumprod(axis=1).reshape(passing.shape)
-        places, hops = np.nonzero(rows >= 0)
-        wires, after = rows[places, hops], left[places, hops]
-        arriving = np.where(hops > 0, left[places, hops - 1, -1], 1.0)
-        mbps = routing.rates(self._utc_s)[lossy[places]]
-        pps = mbps * 1e6 / 8 / streams.size[lossy[places]]
+        way = routing.lossy_ways(tuple((each.wire, each.impairment) for each in self.losses))
+        stages = np.ones((len(Drop), len(way.wires)))
+        for loss, places in zip(self.losses, way.places, strict=True):
+            stages[_STAGES[loss.drop], places] *= 1 - loss.share
+        stages = stages.cumprod(axis=0)
+        arriving = np.ones(len(way.wires))
+        for places in way.later_hops:
+            arriving[places] = arriving[places - 1] * stages[-1, places - 1]
+        queued, lined, checked, kept = stages * arriving
+        mbps = routing.rates(self._utc_s)[way.streams]
+        pps = mbps * way.packets_in_a_mbit
 
         def total(rates: Floats, shares: Floats) -> Floats:
-            return np.bincount(wires, rates * shares, count).astype(float)
+            return np.bincount(way.wires, rates * shares, count).astype(float)
 
-        queued, lined, checked, kept = after.T
         errored = total(pps, lined - checked)
         for each in self._acting:
             if each.stray_errors:

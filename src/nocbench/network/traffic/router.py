@@ -9,7 +9,7 @@ from nocbench.network.forwarding.outcomes import Trace
 from nocbench.network.model.memory import collector_paused
 from nocbench.network.protocols.state import State
 from nocbench.network.traffic import services as catalogue
-from nocbench.network.traffic.dependencies import Question, Watched, answer
+from nocbench.network.traffic.dependencies import Question, Watched, answer, new_answers
 from nocbench.network.traffic.noise import Floats, Mask, chance, chances
 from nocbench.network.traffic.paths import Exits, Paths, Rows, hashed, wires_at
 from nocbench.network.traffic.routing import Routing
@@ -34,6 +34,7 @@ class Router:
     _questions: list[frozenset[Question]]
     """Of each service."""
     _answers: dict[Question, object]
+    _state: State
 
     @classmethod
     @collector_paused()
@@ -62,7 +63,8 @@ class Router:
             3600 * first.management.utc_offset_hours,
         )
         nowhere = np.full((count, 1), -1, np.int32)
-        empty = cls(Routing(demand, wires, nowhere, np.ones(count, bool)), exits, nowhere, [], questions, {})
+        unrouted = Routing(demand, wires, nowhere, np.ones(count, bool))
+        empty = cls(unrouted, exits, nowhere, [], questions, {}, state)
         router = empty._with(state, exits, dict(enumerate(paths)), questions, {})
         demand = replace(demand, peak_mbps=_fitted_rates(router.routing, seed))
         return replace(router, routing=replace(router.routing, demand=demand))
@@ -70,8 +72,8 @@ class Router:
     @collector_paused()
     def after(self, state: State, *, anew: bool = False) -> "Router":
         """The same services on a changed network. `anew` traces them all, to the same result."""
-        answers = {question: answer(state, question) for question in self._answers}
-        changed = {question for question, old in self._answers.items() if answers[question] != old}
+        different = new_answers(self._state, state, self._answers)
+        changed, answers = set(different), self._answers | different
         demand, questions = self.routing.demand, self._questions.copy()
         # What stops a flow may lie off its path, so one that fails is always traced again.
         failing = demand.by_service(1.0 - self.routing.arrives.astype(float)) > 0
@@ -97,7 +99,9 @@ class Router:
         questions: list[frozenset[Question]],
         answers: dict[Question, object],
     ) -> "Router":
-        old = self.routing
+        old, members = self.routing, [_members(state, *end) for end in exits.ends]
+        if not paths and members == self._members:
+            return replace(self, _answers=answers, _state=state)
         width = max([self._rows.shape[1], *(each.exits.shape[1] for each in paths.values())])
         rows, wired = (_widened(each, width) for each in (self._rows, old.rows))
         arrives, redo = old.arrives.copy(), np.zeros(rows.shape, bool)
@@ -105,14 +109,13 @@ class Router:
             streams = slice(number * _STREAMS, (number + 1) * _STREAMS)
             rows[streams], arrives[streams] = _widened(each.exits, width), each.arrives
             wired[streams], redo[streams] = -1, True
-            answers |= {asked: answer(state, asked) for asked in questions[number] if asked not in answers}
-        members = [_members(state, *end) for end in exits.ends]
+            answers |= {asked: answer(state, asked) for asked in questions[number].difference(answers)}
         if moved := [n for n, before in enumerate(self._members) if before != members[n]]:
             redo |= np.isin(rows, moved)
         _choose_wires(state, old, exits, rows, redo & (rows >= 0), wired)
         same = np.array_equal(wired, old.rows) and np.array_equal(arrives, old.arrives)
         routing = old if same else Routing(old.demand, old.wires, wired, arrives)
-        return Router(routing, exits, rows, members, questions, answers)
+        return Router(routing, exits, rows, members, questions, answers, state)
 
 
 def _members(state: State, device: str, name: str) -> object:

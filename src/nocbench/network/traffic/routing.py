@@ -1,8 +1,8 @@
 """Where every stream goes in one state of the network."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,22 @@ from nocbench.network.traffic.noise import Floats, Indices, Mask
 from nocbench.network.traffic.paths import Rows
 from nocbench.network.traffic.services import FLOWS, RHYTHMS, Demand
 from nocbench.network.traffic.wires import Wires
+
+Spot = tuple[int, Impairment | None]
+"""A wire, and what picks the streams that lose on it. With None they all do."""
+_WAYS_KEPT = 4
+
+
+class LossyWays(NamedTuple):
+    """Each hop of the streams that lose packets, from the first loss on. A stream's hops are in a row."""
+
+    streams: Indices
+    wires: Indices
+    packets_in_a_mbit: Floats
+    places: list[Indices]
+    """The hops at each spot."""
+    later_hops: list[Indices]
+    """All second hops, then all third ones, and so on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +41,43 @@ class Routing:
 
     def crossing(self, wire: int) -> Indices:
         """The streams on a wire."""
-        if wire not in self._crossing:
-            self._crossing[wire] = np.flatnonzero(self.rows.ravel() == wire) // self.rows.shape[1]
-        return self._crossing[wire]
+        return self.meeting(wire, None)[0]
 
-    def hit_by(self, impairment: Impairment, wires: Iterable[int]) -> Indices:
-        """The streams that it would match on these wires."""
-        among = np.unique(np.concatenate([self.crossing(wire) for wire in wires]))
-        return among[impairment.matches(self.demand.streams, among, self.rows, self.wires)]
+    def meeting(self, wire: int, impairment: Impairment | None) -> tuple[Indices, Indices]:
+        """The streams on a wire that an impairment matches, and the hop at which each is there."""
+        if (wire, impairment) not in self._meeting:
+            if impairment:
+                streams, hops = self.meeting(wire, None)
+                matching = impairment.matches(self.demand.streams, streams, self.rows, self.wires)
+                streams, hops = streams[matching], hops[matching]
+            else:
+                streams, hops = np.divmod(np.flatnonzero(self.rows.ravel() == wire), self.rows.shape[1])
+            self._meeting[wire, impairment] = streams, hops
+        return self._meeting[wire, impairment]
+
+    def lossy_ways(self, spots: tuple[Spot, ...]) -> LossyWays:
+        if (found := self._ways.get(spots)) is None:
+            if len(self._ways) >= _WAYS_KEPT:
+                self._ways.clear()
+            found = self._ways[spots] = self._lossy_ways([self.meeting(*each) for each in spots])
+        return found
+
+    def _lossy_ways(self, met: list[tuple[Indices, Indices]]) -> LossyWays:
+        width = self.rows.shape[1]
+        first = np.full(len(self.rows), width)
+        for streams, hops in met:
+            np.minimum.at(first, streams, hops)
+        lossy = np.flatnonzero(first < width)
+        among, hops = np.nonzero((np.arange(width) >= first[lossy, None]) & (self.rows[lossy] >= 0))
+        streams = lossy[among]
+        numbers, depth = streams * width + hops, hops - first[streams]
+        return LossyWays(
+            streams,
+            self.rows[streams, hops].astype(np.intp),
+            1e6 / 8 / self.demand.streams.size[streams],
+            [np.searchsorted(numbers, at * width + hop) for at, hop in met],
+            [np.flatnonzero(depth == each) for each in range(1, depth.max(initial=0) + 1)],
+        )
 
     def services_on(self, wire: int) -> list[int]:
         return [int(each) for each in np.unique(self.crossing(wire) // (2 * FLOWS))]
@@ -59,7 +104,11 @@ class Routing:
         return np.array([service.weight for service in self.demand.services])
 
     @cached_property
-    def _crossing(self) -> dict[int, Indices]:
+    def _meeting(self) -> dict[Spot, tuple[Indices, Indices]]:
+        return {}
+
+    @cached_property
+    def _ways(self) -> dict[tuple[Spot, ...], LossyWays]:
         return {}
 
     @cached_property
@@ -69,10 +118,8 @@ class Routing:
     @cached_property
     def _peaks(self) -> Floats:
         """By rhythm, then bits or packets, then wire."""
-        streams, hops = np.nonzero(self.rows >= 0)
-        count, mbps = len(self.wires), self.demand.peak_mbps[streams]
-        bins = self._rhythms[streams // (2 * FLOWS)] * count + self.rows[streams, hops]
-        both = mbps, mbps * 1e6 / 8 / self.demand.streams.size[streams]
-        return np.stack(
-            [np.bincount(bins, each, len(RHYTHMS) * count).reshape(-1, count) for each in both], 1
-        )
+        count, width = len(self.wires) + 1, self.rows.shape[1]  # The first bin takes the rows' padding.
+        bins = (np.repeat(self._rhythms * count + 1, 2 * FLOWS)[:, None] + self.rows).ravel()
+        both = self.demand.peak_mbps, self.demand.peak_mbps * 1e6 / 8 / self.demand.streams.size
+        summed = (np.bincount(bins, np.repeat(each, width), len(RHYTHMS) * count) for each in both)
+        return np.stack([each.reshape(-1, count)[:, 1:] for each in summed], 1)
