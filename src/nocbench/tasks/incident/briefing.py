@@ -52,9 +52,10 @@ def briefing(rules: Rules, labels: Mapping[str, str], design_note: str) -> str:
 Your job
 The shift lasts {rules.minutes} minutes. Limit the damage, mend what you can, send out or escalate what you
 cannot, and name the causes. A cause is a fault that costs services traffic during the shift. There may be
-several, or none, and one may begin in the first half of the shift. Each leads to at least one ticket, within
-half an hour, and one service may suffer from several.
-Loss can be as little as 1% on one member of a bundle, and bursts come and go in spells of five minutes.
+several, or none, and one may begin in the first half of the shift. Each harms the service of some ticket
+that is open at the start or comes within half an hour of it, but one ticket may have several causes.
+Loss can be as little as 1% on one member of a bundle. It may come and go in spells of five minutes by the
+clock, at random or only once in every 20 to 30 minutes.
 Tickets are vague, their times and guesses may be wrong, and some have no fault of the network
 behind them. Alarms, errors and changes that cost no service over {NOISE_SHARE:.2%} of its traffic are
 not causes.

@@ -10,6 +10,7 @@ from nocbench.core.errors import NocbenchError
 from nocbench.network.live.history import History
 from nocbench.network.live.steady import Steady
 from nocbench.network.model.patches import devices_of
+from nocbench.network.protocols.records import End
 from nocbench.network.traffic.impairments import SLOT_S
 from nocbench.network.traffic.load import Load
 from nocbench.tasks.faults.live.base import Cause
@@ -24,7 +25,7 @@ from nocbench.tasks.incident.schema import Effect
 _TRIES = 40
 _TRIES_OF_A_VARIANT = 4
 _SPREAD = 3
-_UNSEEN = IncidentLabel.SILENT_DROP, IncidentLabel.CARRIER
+_UNSEEN = IncidentLabel.SILENT_DROP, IncidentLabel.FABRIC, IncidentLabel.CARRIER
 NOTICED_SHARE = 0.002
 """Some service must lose this much of its traffic. Its flows on the faulty way lose several times that."""
 
@@ -36,9 +37,9 @@ def draw_causes(at: Placement, count: int, wanted: Sequence[IncidentVariant]) ->
         if len(found) == count:
             break
         # A user's own network may have no place for unseen loss.
-        unseen = LEVEL[at.level].unseen if tried < 3 * _TRIES // 4 else 0
+        strict = tried < 3 * _TRIES // 4
         among = wanted if not found else ()
-        variant = at.rng.choice(among) if among else _next_variant(at, [c for c, _ in found], count, unseen)
+        variant = at.rng.choice(among) if among else _next_variant(at, [c for c, _ in found], count, strict)
         late = bool(found) and at.rng.random() < LEVEL[at.level].late
         at.start = 60 * (at.rng.randint(5, 60) if late else -at.rng.randint(20, 180))
         overlaps = found and at.rng.random() < LEVEL[at.level].overlapping
@@ -49,9 +50,9 @@ def draw_causes(at: Placement, count: int, wanted: Sequence[IncidentVariant]) ->
         for _ in range(_TRIES_OF_A_VARIANT):
             if (cause := variant.draw(at)) is None:
                 break
-            if effect := _fitting(at, cause, found, any_size=at.any_size):
+            if effect := _fitting(at, cause, found, variant.size):
                 found.append((_completed(cause, variant, at), effect))
-                at.taken |= links_of(cause, at.designed)
+                at.taken |= _links(cause, at)
                 break
     at.preferred = set()
     return found
@@ -69,25 +70,22 @@ def _completed(cause: Cause, variant: IncidentVariant, at: Placement) -> Cause:
     )
 
 
-def _next_variant(at: Placement, causes: list[Cause], count: int, unseen: int) -> IncidentVariant:
+def _next_variant(at: Placement, causes: list[Cause], count: int, strict: bool) -> IncidentVariant:
     """Of several causes, no more than half are in the configuration, and a variant seldom comes twice."""
     room = count == 1 or 2 * (1 + sum(cause.in_configuration for cause in causes)) <= count
     variants = [each for each in incident_variants() if room or not each.in_configuration]
-    if count - len(causes) <= unseen - sum(cause.label in _UNSEEN for cause in causes):
+    used, level, left = Counter(cause.variant for cause in causes), LEVEL[at.level], count - len(causes)
+    if strict and left <= level.unseen - sum(cause.label in _UNSEEN for cause in causes):
         variants = [each for each in variants if each.label in _UNSEEN]
-    used = Counter(cause.variant for cause in causes)
+    if strict and left <= level.elusive - sum(used[e.full_name()] for e in incident_variants() if e.elusive):
+        variants = [each for each in variants if each.elusive]
     return at.rng.choices(
         variants, [each.weight(at.level) / 4 ** used[each.full_name()] for each in variants]
     )[0]
 
 
-def _fitting(
-    at: Placement, cause: Cause, others: list[tuple[Cause, Effect]], *, any_size: bool
-) -> Effect | None:
-    if (
-        any(_changed(cause) & _changed(other) for other, _ in others)
-        or links_of(cause, at.designed) & at.taken
-    ):
+def _fitting(at: Placement, cause: Cause, others: list[tuple[Cause, Effect]], size: float) -> Effect | None:
+    if any(_changed(cause) & _changed(other) for other, _ in others) or _links(cause, at) & at.taken:
         return None
     try:
         measured = effect_of(cause, at.designed, 60 * LEVEL[at.level].rules.minutes)
@@ -96,11 +94,18 @@ def _fitting(
     if measured is None:
         return None
     effect, mean = measured
-    if not (any_size or 1 / _SPREAD <= mean / at.usual_impact <= _SPREAD) or look_alike(cause, at.designed):
+    usual = 1 / _SPREAD <= mean / (size * at.usual_impact) <= _SPREAD
+    if not (usual or at.any_size) or look_alike(cause, at.designed):
         return None
     # Whether a cause that moves routes is mended is read from its services, so they must be its own.
     shared = (other for other, its in others if set(its.services) & set(effect.services))
     return None if cause.timeline.reroutes and any(other.timeline.reroutes for other in shared) else effect
+
+
+def _links(cause: Cause, at: Placement) -> set[int]:
+    """Those of its drains too, so that one cure or shutdown seldom ends two causes."""
+    leaving = at.designed.routing.wires.leaving
+    return links_of(cause, at.designed) | {leaving[End(*e)] // 2 for e in cause.drains if e in leaving}
 
 
 def _changed(cause: Cause) -> set[str]:
@@ -123,7 +128,8 @@ def effect_of(cause: Cause, designed: Steady, end: int) -> tuple[Effect, float] 
     if shares.max() < NOTICED_SHARE:
         return None
     services = tuple(np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)].tolist())
-    start = slots[begins] if begins else max(first, -4 * 3600)
+    recurs = any(each.every_slots > 1 for each in timeline.impairments)
+    start = slots[begins] if begins and not recurs else max(first, -4 * 3600)
     effect = Effect(
         start=start, worst=slots[worst], impact=round(float(impacts[worst]), 4), services=services
     )

@@ -9,7 +9,7 @@ from nocbench.network.live.history import History
 from nocbench.network.live.network import LiveNetwork
 from nocbench.network.model.patches import devices_of
 from nocbench.tasks.incident.rivals import look_alike, twin_label
-from nocbench.tasks.incident.schema import NOISE_SHARE, TICKET_WITHIN_S
+from nocbench.tasks.incident.schema import NOISE_SHARE, tells_of
 from nocbench.tasks.incident.shift import Shift
 
 Check = Callable[[Shift], Iterator[str]]
@@ -39,8 +39,7 @@ def each_cause_is_felt(shift: Shift) -> Iterator[str]:
 
 def each_cause_has_a_ticket(shift: Shift) -> Iterator[str]:
     for cause, effect in zip(shift.case.causes, shift.case.effects, strict=True):
-        timely = (each for each in shift.case.tickets if each.at <= effect.start + TICKET_WITHIN_S)
-        if not any(each.service in effect.services for each in timely):
+        if not any(tells_of(each, effect) for each in shift.case.tickets):
             yield f"no ticket tells of {cause.variant} in time"
 
 

@@ -12,6 +12,8 @@ class Level(NamedTuple):
     """Their number is drawn from these."""
     unseen: int
     """How many of them, at least, are loss that no counter, alarm or configuration shows."""
+    elusive: int
+    """How many of those, at least, come only at intervals or lie between a device's ports."""
     late: float
     """The share of causes, after the first, that begin during the shift."""
     overlapping: float
@@ -33,6 +35,7 @@ LEVEL = {
         devices=50,
         causes=(0, *[1] * 19),
         unseen=0,
+        elusive=0,
         late=0,
         overlapping=0,
         unrecorded=0,
@@ -46,6 +49,7 @@ LEVEL = {
         devices=140,
         causes=(0, *[2] * 12, *[3] * 7),
         unseen=1,
+        elusive=0,
         late=0.25,
         overlapping=0.2,
         unrecorded=0.15,
@@ -57,10 +61,11 @@ LEVEL = {
     ),
     HARD: Level(
         devices=500,
-        causes=(6, 7, 7, 8),
+        causes=(6, 7, 7),
         unseen=5,
-        late=0.35,
-        overlapping=0.5,
+        elusive=3,
+        late=0.25,
+        overlapping=0.6,
         unrecorded=0.3,
         tickets=1,
         false_tickets=(2, 3),

@@ -10,6 +10,7 @@ from nocbench.network.traffic.impairments import SLOT_S
 from nocbench.network.traffic.load import Load
 from nocbench.network.vendors.difference import commands_between
 from nocbench.tasks.faults.live.base import Cause, Cure, Remedy
+from nocbench.tasks.faults.live.labels import IncidentLabel
 from nocbench.tasks.incident.shift import IncidentWorld, Shift
 
 Calls = list[tuple[str, dict[str, Any]]]
@@ -101,8 +102,10 @@ class _Oracle:
         return sum(load.impact for load in self._loads())
 
     def _can_drain(self, cause: Cause) -> bool:
-        """Not where the cure is as quick, nor where the rest of a bundle plainly lacks the room."""
-        if not cause.drains or any(each.remedy is Remedy.BOUNCE for each in cause.cures):
+        """Not a whole device, nor where the cure is as quick or the rest of a bundle lacks the room."""
+        if not cause.drains or cause.label == IncidentLabel.FABRIC:
+            return False
+        if any(each.remedy is Remedy.BOUNCE for each in cause.cures):
             return False
         wires, nodes = self.noc.live.wires, self.noc.live.steady.converged.state.nodes
         for device, port in cause.drains:
@@ -129,5 +132,6 @@ class _Oracle:
             action, part = cure.remedy.split()
             arguments = {"device": cure.device, "port": cure.port, "part": part, "action": action}
         if self._call(tool, **arguments).startswith("Error"):  # all are busy
-            self._wait_until(max(job.done for job in self.noc.jobs))
+            kind, now = "dispatch" if tool == "dispatch" else "escalation", self.noc.live.now
+            self._wait_until(min(job.done for job in self.noc.jobs if job.kind == kind and job.done > now))
             self._call(tool, **arguments)

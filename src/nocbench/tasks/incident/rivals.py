@@ -1,6 +1,8 @@
 """Whether permitted calls tell a cause from its rivals: the same fault elsewhere, and others at its place."""
 
 import random
+from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from nocbench.network.traffic.impairments import Drop, Impairment
 from nocbench.network.traffic.noise import Indices
 from nocbench.tasks.faults.live.base import Cause
 from nocbench.tasks.faults.live.catalogue import incident_variants
-from nocbench.tasks.faults.live.placement import Placement
+from nocbench.tasks.faults.live.placement import Placement, whole_link
 
 _TELLING_STREAMS = 3
 
@@ -31,11 +33,27 @@ def look_alike(cause: Cause, designed: Steady) -> str | None:
         if impairment.loss and impairment.drop is Drop.SILENT:
             own = impairment.wires(routing.wires)
             hit = routing.hit_by(impairment, own)
+            if impairment.towards:
+                return _other_device(designed, impairment, hit)
             for wires in _other_wires(designed, impairment, own, hit):
                 end = routing.wires.senders[wires[0]]
                 differing = np.setxor1d(hit, routing.hit_by(impairment, wires))
                 if end not in cause.places and len(differing) < _TELLING_STREAMS:
                     return f"{end.device} {end.interface}"
+    return None
+
+
+def _other_device(designed: Steady, impairment: Impairment, hit: Indices) -> str | None:
+    """One on the way, in which loss between two neighbours would harm the same streams."""
+    routing, senders = designed.routing, designed.routing.wires.senders
+    rows = routing.rows[hit].tolist()
+    steps = {pair for row in rows for pair in pairwise(each for each in row if each >= 0)}
+    links = {tuple(whole_link(designed.network, senders[e]) for e in (a ^ 1, b)) for a, b in steps}
+    for (device, ports), (_, towards) in sorted(links):
+        rival = replace(impairment, device=device, ports=ports, towards=towards)
+        differing = np.setxor1d(hit, routing.hit_by(rival, rival.wires(routing.wires)))
+        if device != impairment.device and len(differing) < _TELLING_STREAMS:
+            return device
     return None
 
 
@@ -75,7 +93,15 @@ def _signs(cause: Cause) -> object:
                 (each.down, each.weak_sender_db, each.weak_light_db, each.stray_errors, each.capacity < 1),
             ),
             *map(
-                bool, (each.source, each.destination, each.server_ports, each.least_size, each.above_percent)
+                bool,
+                (
+                    each.towards,
+                    each.source,
+                    each.destination,
+                    each.server_ports,
+                    each.least_size,
+                    each.above_percent,
+                ),
             ),
         )
         for each in events.impairments

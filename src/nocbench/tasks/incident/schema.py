@@ -68,6 +68,12 @@ class Effect(Record):
     """Those that it harms then, the worst hit first."""
 
 
+def tells_of(ticket: Ticket, effect: Effect) -> bool:
+    """It is about a service that the cause harms, and comes in time. One ticket may tell of several."""
+    timely = effect.start <= ticket.at <= max(effect.start + TICKET_WITHIN_S, 0)
+    return timely and ticket.service in effect.services
+
+
 class Case(Record):
     """One task."""
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from nocbench.tasks.faults.live.placement import Placement
 from nocbench.tasks.incident.levels import LEVEL
-from nocbench.tasks.incident.schema import TICKET_WITHIN_S, Effect, Ticket
+from nocbench.tasks.incident.schema import TICKET_WITHIN_S, Effect, Ticket, tells_of
 
 _COMPLAINTS = (
     "{who} reports trouble with {application} {where}.",
@@ -24,10 +24,12 @@ _GUESSES = (
 
 def write_tickets(at: Placement, effects: Sequence[Effect]) -> tuple[Ticket, ...]:
     rng, level, services = at.rng, LEVEL[at.level], at.designed.routing.demand.services
-    tickets = []
-    for place, effect in enumerate(effects):
+    tickets: list[Ticket] = []
+    for place, effect in sorted(enumerate(effects), key=lambda each: -each[1].start):
         others = {each for other in effects if other is not effect for each in other.services}
-        worst = effect.services[: max(2, len(effect.services) // 4)]
+        worst = effect.services[: max(2, len(effect.services) // 3)]
+        if level.overlapping and any(tells_of(each, effect) and each.service in worst for each in tickets):
+            continue
         # A ticket about a service that two causes harm seems answered once the first is found.
         hidden = rng.random() < level.overlapping
         chosen = sorted(rng.sample(worst, len(worst)), key=lambda each: (each in others) != hidden)

@@ -84,6 +84,10 @@ class IncidentFault(ABC):
     """A few words that no other variant has."""
     in_configuration: ClassVar[bool] = False
     has_look_alike: ClassVar[bool] = False
+    elusive: ClassVar[bool] = False
+    """Probing the ticket's service and shutting one member after another does not find it."""
+    size: ClassVar[float] = 1
+    """Its mean cost, as a share of what is usual at the level."""
     weights: ClassVar[Weights] = Weights(1, 1, 1)
 
     @classmethod

@@ -47,6 +47,12 @@ class IncidentLabel(StrEnum):
         "only some flows, one application's port or large packets, at times, or under load. "
         "Cure: replace the card, naming either end",
     )
+    FABRIC = (
+        "failing fabric module",
+        "one device loses packets between its ports, and no counter shows it: a few flows whichever ports "
+        "they take, or what comes from one neighbour and goes to one other, while the rest of both links' "
+        "traffic passes. Name that device. Cure: replace the card at any of its ports",
+    )
     STALE_ENTRY = (
         "stale forwarding entry",
         "all packets for one subnet, or in the tunnels to one router, that a device sends out of one "

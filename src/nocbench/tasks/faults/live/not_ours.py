@@ -13,6 +13,7 @@ from nocbench.tasks.faults.live.base import Cause, Cure, IncidentFault, Remedy, 
 from nocbench.tasks.faults.live.labels import IncidentLabel
 from nocbench.tasks.faults.live.physical import (
     at_both_ends,
+    at_intervals,
     flapping,
     on_wire,
     usual_loss,
@@ -55,6 +56,16 @@ class BurstyCircuit(LossyCircuit):
     @classmethod
     def effect(cls, at: Placement) -> dict[str, Any]:
         return {"duty": 0.5, "loss": round(2 * usual_loss(at), 4)}
+
+
+class CircuitAtIntervals(LossyCircuit):
+    variant = "loss on a circuit at intervals"
+    elusive, size = True, 0.4
+    weights = Weights(0, 0.1, 1)
+
+    @classmethod
+    def effect(cls, at: Placement) -> dict[str, Any]:
+        return at_intervals(at)
 
 
 class SmallFrames(LossyCircuit):

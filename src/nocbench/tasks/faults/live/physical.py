@@ -34,6 +34,11 @@ def usual_loss(at: Placement) -> float:
     return at.between((0.15, 0.35), (0.06, 0.15), (0.012, 0.03))
 
 
+def at_intervals(at: Placement) -> dict[str, Any]:
+    """One slot in every 20 to 30 minutes, as when a periodic job of the software sets it off."""
+    return {"every_slots": at.rng.randint(4, 6), "loss": round(2 * usual_loss(at), 4)}
+
+
 def flaps(at: Placement, ends: Iterable[End], down: EventKind, up: EventKind) -> Iterator[Logged]:
     """At both ends, every few minutes from the start."""
     when = at.start

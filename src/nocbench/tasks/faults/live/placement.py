@@ -19,7 +19,7 @@ from nocbench.network.traffic.services import FLOWS, Service
 from nocbench.tasks.faults.flow_context import FlowContext
 
 T = TypeVar("T")
-_LEAST_STREAMS = 12  # on a wire, so that its loss is no accident of hashing
+LEAST_STREAMS = 12  # on a wire, so that its loss is no accident of hashing
 _LEAST_LOSS = 0.012  # well above what probe agents lose by themselves
 _NEAR, _HOPELESS = 2, 3.5
 
@@ -42,6 +42,13 @@ class Wire:
     @property
     def ends(self) -> tuple[End, End]:
         return self.receiver, self.sender
+
+
+def whole_link(network: Network, end: End) -> tuple[str, tuple[str, ...]]:
+    """The device, and the ports of this one's bundle or this one alone."""
+    device = network.devices[end.device]
+    bundle = device.interfaces[end.interface].bundle
+    return end.device, tuple(each.name for each in device.members(bundle)) if bundle else (end.interface,)
 
 
 class Placement:
@@ -156,7 +163,7 @@ class Placement:
         mbps, carried = np.bincount(on, self.stream_mbps[streams], count), np.bincount(on, minlength=count)
         directions = np.bincount(np.unique(streams // FLOWS * count + on) % count, minlength=count)
         found = []
-        for number in np.flatnonzero(carried >= _LEAST_STREAMS).tolist():
+        for number in np.flatnonzero(carried >= LEAST_STREAMS).tolist():
             sender, receiver = routing.wires.senders[number], routing.wires.receiver(number)
             near, far = devices[sender.device], devices[receiver.device]
             if not (near.is_host or far.is_host or near.owner or far.owner):

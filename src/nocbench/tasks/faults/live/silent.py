@@ -1,5 +1,6 @@
 """Loss that no counter shows. Only probes and the flows' ways through the hashes find it."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,17 +10,20 @@ from nocbench.network.protocols.routes import TunnelKind
 from nocbench.network.telemetry.timeline import Timeline
 from nocbench.network.traffic.impairments import Impairment
 from nocbench.network.traffic.services import FLOWS
-from nocbench.tasks.faults.live.base import Cause, Cure, IncidentFault, Remedy, Weights
+from nocbench.tasks.faults.live.base import ANY, Cause, Cure, IncidentFault, Remedy, Weights
 from nocbench.tasks.faults.live.changes import streams_on
 from nocbench.tasks.faults.live.labels import IncidentLabel
 from nocbench.tasks.faults.live.physical import (
     at_both_ends,
+    at_intervals,
     neighbours_on_a_card,
     on_wire,
     own_fibre,
     usual_loss,
 )
-from nocbench.tasks.faults.live.placement import Placement, Wire
+from nocbench.tasks.faults.live.placement import LEAST_STREAMS, Placement, Wire, whole_link
+
+_PAIR_SHARE = 0.6  # of either link's streams at most, so that probes show the rest to be clean
 
 
 class SilentPort(IncidentFault):
@@ -84,6 +88,28 @@ class SomeFlowsInBursts(SilentPort):
         return {"flows": flows, "duty": duty, "loss": min(round(usual_loss(at) / flows / duty, 4), 1)}
 
 
+class AtIntervals(SilentPort):
+    """Most probes come between two spells, and a member that is shut down then seems to be the cure."""
+
+    variant = "at intervals"
+    elusive, size = True, 0.4
+    weights = Weights(0, 0.2, 1.5)
+
+    @classmethod
+    def effect(cls, at: Placement) -> dict[str, Any]:
+        return at_intervals(at)
+
+
+class SomeFlowsAtIntervals(AtIntervals):
+    variant = "some flows, at intervals"
+    weights = Weights(0, 0, 1.5)
+
+    @classmethod
+    def effect(cls, at: Placement) -> dict[str, Any]:
+        flows, spells = round(at.rng.uniform(0.25, 0.5), 2), at_intervals(at)
+        return spells | {"flows": flows, "loss": round(spells["loss"] / flows, 4)}
+
+
 class UnderLoad(SilentPort):
     """A fabric lane has failed. The port is clean in the quiet hours, and once it is drained."""
 
@@ -146,6 +172,59 @@ class PortGroup(SilentPort):
         ends = tuple(end for each in wires for end in each.ends)
         cures = tuple(Cure(Remedy.REPLACE_CARD, *end) for end in ends)
         return Cause(cls.label, ends, events, cures, tuple(each.receiver for each in wires))
+
+
+def inside(at: Placement, lost: Impairment) -> Cause:
+    """Any of the device's links may be left down."""
+    device, ports = lost.device, at.designed.routing.wires.ports[lost.device]
+    cures = tuple(Cure(Remedy.REPLACE_CARD, device, port) for port in dict.fromkeys((*lost.ports, *ports)))
+    ends = tuple((device, name) for name in ports)
+    return Cause(IncidentLabel.FABRIC, ((device, ANY),), Timeline(impairments=(lost,)), cures, ends)
+
+
+class FabricFlows(IncidentFault):
+    """The flows that are hashed onto one of the fabric's planes. No change of member moves them off it."""
+
+    label = IncidentLabel.FABRIC
+    variant = "a few flows through one device"
+    elusive = True
+    weights = Weights(0, 0.3, 1.5)
+
+    @classmethod
+    def draw(cls, at: Placement) -> Cause | None:
+        if (wire := at.wire(lambda each: each.shared)) is None:
+            return None
+        routing, device = at.designed.routing, wire.receiver.device
+        lost = Impairment(device, start=at.start, flows=round(at.rng.uniform(0.04, 0.09), 3))
+        if len(streams := routing.hit_by(lost, lost.wires(routing.wires))) < LEAST_STREAMS:
+            return None
+        return inside(at, replace(lost, loss=at.loss_among(streams, 0.5)))
+
+
+class FabricPair(FabricFlows):
+    """The fabric's lane between two cards. Draining either link ends the loss, so each seems the cause."""
+
+    variant = "from one neighbour to one other"
+    size = 0.7
+    weights = Weights(0, 0.3, 2.5)
+
+    @classmethod
+    def draw(cls, at: Placement) -> Cause | None:
+        if (wire := at.wire(lambda each: each.shared)) is None:
+            return None
+        routing, device = at.designed.routing, wire.receiver.device
+        row = routing.rows[at.rng.choice(routing.crossing(wire.number))].tolist()
+        onward = next((routing.wires.senders[e] for e in row[row.index(wire.number) + 1 :] if e >= 0), None)
+        if onward is None or onward.device != device:
+            return None
+        (_, ports), (_, towards) = (whole_link(at.network, end) for end in (wire.receiver, onward))
+        lost = Impairment(device, ports, start=at.start, towards=towards)
+        sides = lost.wires(routing.wires), routing.wires.sent_by(device, lost.towards)
+        streams = routing.hit_by(lost, sides[0])
+        if not LEAST_STREAMS <= len(streams) <= _PAIR_SHARE * min(len(streams_on(at, e)) for e in sides):
+            return None
+        lost = replace(lost, loss=round(cls.size * at.loss_among(streams, 0.15), 4))
+        return inside(at, lost)
 
 
 class StaleEntry(IncidentFault):
