@@ -5,12 +5,14 @@ from dataclasses import replace
 import pytest
 
 from nocbench.network.telemetry.timeline import Timeline
+from nocbench.network.traffic.impairments import Impairment
 from nocbench.tasks.diagnosis.suite import ORACLE_CHECK
 from nocbench.tasks.faults.live.placement import Placement
 from nocbench.tasks.incident.checks import CHECKS
+from nocbench.tasks.incident.rivals import look_alike
 from nocbench.tasks.incident.shift import Shift
 from nocbench.tasks.incident.suite import IncidentSuite
-from tests.support.shifts import shift_with
+from tests.support.shifts import shift_with, steady
 
 SILENT, MISCONFIGURED = "a share of all packets", "any of repair"
 
@@ -34,7 +36,13 @@ def naming_the_device(case, _):
     return {"tickets": tuple(each.model_copy(update={"text": text}) for each in case.tickets)}
 
 
+def before_the_cause(case, _):
+    early = {"at": case.effects[0].start - 60}
+    return {"tickets": tuple(each.model_copy(update=early) for each in case.tickets)}
+
+
 SPOILT = [
+    ("each cause has a ticket", SILENT, before_the_cause),
     ("each cause costs traffic", SILENT, lambda case, _: with_impairment(case, loss=1e-9)),
     ("each cause has a ticket", SILENT, lambda *_: {"tickets": ()}),
     ("nothing gives a cause away", SILENT, naming_the_device),
@@ -66,6 +74,18 @@ def test_a_check_fails_on_a_spoilt_task(check, variant, spoil):
     [case] = suite.content.tasks
     designed = suite.shift(case.id).history.designed
     assert list(CHECKS[check](Shift(case.model_copy(update=spoil(case, designed)), designed)))
+
+
+def test_loss_inside_a_device_has_a_rival_where_a_link_carries_the_same_flows():
+    """A customer's router has one host and one PE, so all that it passes on comes from that host."""
+    designed, [cause] = steady("metro"), shift_with(SILENT).content.tasks[0].causes
+    routing = designed.routing
+    ends = ([routing.wires.senders[wire] for wire in row if wire >= 0] for row in routing.rows.tolist())
+    way = next(each for each in ends if "CE_" in each[1].device)
+    coming = routing.wires.receiver(routing.wires.leaving[way[0]])
+    lost = Impairment(coming.device, (coming.interface,), loss=0.1, towards=(way[1].interface,))
+    inside = replace(cause, timeline=Timeline(impairments=(lost,)))
+    assert look_alike(inside, designed) in (way[1].device, way[2].device)
 
 
 def test_every_check_is_shown_to_fail():

@@ -189,3 +189,24 @@ def test_a_permit_above_the_wrong_rule_mends_it_without_harm():
             world.call("run_command", {"device": name, "command": line})
     state = world.measure()
     assert (state["handled"], state["lost"]) == ([True], [])
+
+
+def test_loss_at_intervals_comes_in_one_slot_of_each_and_probes_between_pass():
+    shift = drawn("at intervals")
+    [lost] = shift.case.causes[0].timeline.impairments
+    hurt = [at for at in range(-1800, SHIFT_S, 300) if shift.idle.load(at).impact > 0]
+    assert lost.every_slots in (4, 5, 6)
+    assert hurt == list(range(-1800, SHIFT_S, 300 * lost.every_slots))
+    assert shift.case.effects[0].start == -1800
+
+
+def test_loss_between_two_neighbours_spares_the_rest_of_both_links():
+    shift = drawn("from one neighbour to one other")
+    [lost], load = shift.case.causes[0].timeline.impairments, shift.idle.load(0)
+    routing, wires = load.routing, load.routing.wires
+    coming = {wire ^ 1 for wire in wires.sent_by(lost.device, lost.ports)}
+    going = set(wires.sent_by(lost.device, lost.towards))
+    takes = [(bool(coming & set(row)), bool(going & set(row))) for row in routing.rows.tolist()]
+    hurt = load.passing(routing.demand.streams, routing.rows) < 1
+    assert hurt.tolist() == [a and b for a, b in takes]
+    assert {(True, True), (True, False), (False, True)} <= set(takes)

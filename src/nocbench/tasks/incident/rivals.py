@@ -44,15 +44,18 @@ def look_alike(cause: Cause, designed: Steady) -> str | None:
 
 
 def _other_device(designed: Steady, impairment: Impairment, hit: Indices) -> str | None:
-    """One on the way, in which loss between two neighbours would harm the same streams."""
-    routing, senders = designed.routing, designed.routing.wires.senders
-    rows = routing.rows[hit].tolist()
-    steps = {pair for row in rows for pair in pairwise(each for each in row if each >= 0)}
-    links = {tuple(whole_link(designed.network, senders[e]) for e in (a ^ 1, b)) for a, b in steps}
-    for (device, ports), (_, towards) in sorted(links):
+    """One at which the same streams would be lost on a whole link, or between two neighbours."""
+    routing, rivals = designed.routing, set[tuple[str, tuple[str, ...], tuple[str, ...]]]()
+    for coming, going in {
+        pair for row in routing.rows[hit].tolist() for pair in pairwise(row) if pair[1] >= 0
+    }:
+        device, ports = whole_link(designed.network, routing.wires.receiver(coming))
+        rivals.add((device, ports, ()))
+        if device != impairment.device:
+            rivals.add((device, ports, whole_link(designed.network, routing.wires.senders[going])[1]))
+    for device, ports, towards in sorted(rivals):
         rival = replace(impairment, device=device, ports=ports, towards=towards)
-        differing = np.setxor1d(hit, routing.hit_by(rival, rival.wires(routing.wires)))
-        if device != impairment.device and len(differing) < _TELLING_STREAMS:
+        if len(np.setxor1d(hit, routing.hit_by(rival, rival.wires(routing.wires)))) < _TELLING_STREAMS:
             return device
     return None
 
