@@ -3,6 +3,7 @@ import random
 import numpy as np
 import pytest
 
+from nocbench.network.model.acls import Acl, AclRule
 from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.routing import StaticRoute
 from nocbench.network.traffic.impairments import Drop, Impairment
@@ -100,6 +101,28 @@ def test_routing_only_what_changed_gives_what_routing_all_gives(design, seed):
     assert moved
     back = now.after(start.network).routing
     assert np.array_equal(back.rows[:, : start.routing.rows.shape[1]], start.routing.rows)
+
+
+def test_an_edit_of_a_filters_rules_moves_the_flows_that_it_decides():
+    start = steady("enterprise")
+    firewalls = [name for name, each in start.network.devices.items() if each.firewall]
+    closed = start.network.fork(*firewalls)
+    for name in firewalls:
+        closed.devices[name].firewall.rules = closed.devices[name].firewall.rules[:-20]
+        closed.devices[name].address_groups = {}
+    hop = start.converged.trace(start.routing.demand.services[0].flow).branches[0].hops[-2]
+    applied = start.network.fork(hop.device)
+    applied.devices[hop.device].acls["TEST"] = Acl(rules=[AclRule(index=10, permit=True)])
+    for port in applied.devices[hop.device].interfaces.values():
+        port.acl_in = "TEST"
+    denying = applied.fork(hop.device)
+    denying.devices[hop.device].acls["TEST"] = Acl(rules=[AclRule(index=10, permit=False)])
+    for before, network in (start, closed), (start.after(applied), denying):
+        after = before.after(network)
+        assert before.routing.arrives.all()
+        assert not after.routing.arrives.all()
+        anew = start.router.after(after.converged.state, anew=True).routing
+        assert np.array_equal(after.routing.arrives, anew.arrives)
 
 
 @pytest.mark.parametrize("loss", [0.002, 0.3, 0.9])

@@ -5,7 +5,8 @@ from dataclasses import fields, replace
 from operator import attrgetter
 from typing import Any
 
-from nocbench.network.forwarding.outcomes import Trace
+from nocbench.network.forwarding.filters import check_acl, check_policy
+from nocbench.network.forwarding.outcomes import Packet, Trace
 from nocbench.network.forwarding.trace import trace
 from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.device import Device
@@ -21,12 +22,14 @@ Question = tuple[Any, ...]
 """A function of a state, a device, and its further arguments."""
 
 # These reach forwarding through routes and bridging, which have questions of their own, or not at all.
+_ROUTING = "static_routes ospf isis eigrp bgp bfd tracks probes key_chains prefix_lists vlans"
+_UNREAD = "interfaces management history uptime_s lldp cdp"
+_FILTERS = "acls", "address_groups", "service_groups", "firewall"
 _DEVICE = attrgetter(
-    *{each.name for each in fields(Device)}
-    - {"interfaces", "management", "history", "static_routes", "ospf", "isis", "prefix_lists", "vlans"}
+    *{each.name for each in fields(Device)} - {*_ROUTING.split(), *_UNREAD.split(), *_FILTERS}
 )
 _INTERFACE = attrgetter(
-    *{each.name for each in fields(Interface)} - {"description", "shutdown", "ospf", "isis"}
+    *{each.name for each in fields(Interface)} - {"description", "shutdown", "ospf", "isis", "eigrp", "bfd"}
 )
 _NODE = attrgetter(*(each.name for each in fields(Node)))
 
@@ -67,6 +70,11 @@ class Watched:
                 if came and tunnel != came:
                     asked.add((_exit, device, came))
                 came = tunnel
+                for check in hop.checks:
+                    if check.kind == "acl":
+                        asked.add((_acl_permits, device, check.name, hop.packet))
+                    elif check.kind == "policy":
+                        asked.add((_policy_permits, device, hop.packet, check.interface, hop.out_interface))
         return found, frozenset(asked)
 
 
@@ -113,6 +121,29 @@ def _frames(state: State, device: str, interface: str, address: int) -> object:
     return way, macs, bridging.segment(origin).storm, bridging.segment(owner).storm
 
 
+def _acl_permits(state: State, device: str, name: str, packet: Packet) -> object:
+    return check_acl(state.rules(state.nodes[device].device), name, packet, "").permitted
+
+
+def _policy_permits(state: State, device: str, packet: Packet, came: str, goes: str) -> object:
+    own = state.nodes[device].device
+    known = own.firewall and {came, goes} <= {"", *own.interfaces}
+    return known and check_policy(state.rules(own), packet, came, goes).permitted
+
+
+def _only_filters(device: Device) -> bool:
+    """Whether its rules see each packet as it arrived, and decide nothing but whether it passes."""
+    return not (
+        device.source_nats
+        or device.static_nats
+        or device.policy_routing
+        or device.tunnels
+        or device.ipsec
+        or (device.firewall and (device.vtep or device.mpls))
+        or any(each.policies for each in device.interfaces.values())
+    )
+
+
 class _Forwarding:
     """A device's configuration, equal to another that forwards alike."""
 
@@ -127,7 +158,11 @@ class _Forwarding:
         )
 
     def _read(self) -> object:
-        return _DEVICE(self.device), [*map(_INTERFACE, self.device.interfaces.values())]
+        device = self.device
+        filters = attrgetter(*_FILTERS)(device)
+        if _only_filters(device):  # Their decisions are questions of their own.
+            filters = bool(device.acls), bool(device.firewall)
+        return _DEVICE(device), filters, [*map(_INTERFACE, device.interfaces.values())]
 
 
 def _settings(state: State, device: str) -> object:
