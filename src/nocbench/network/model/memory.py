@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _SLOWED = 100_000, 3, 4
+_MANY_NEW = 100_000
 
 
 @contextmanager
@@ -16,6 +17,8 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if collecting:
+            if gc.get_count()[0] > _MANY_NEW:
+                gc.collect(1)  # Straight to the oldest generation: one pass over them in place of two.
             gc.enable()
 
 
