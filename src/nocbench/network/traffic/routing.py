@@ -9,7 +9,7 @@ import numpy as np
 from nocbench.network.traffic.impairments import Impairment
 from nocbench.network.traffic.noise import Floats, Indices, Mask
 from nocbench.network.traffic.paths import Rows
-from nocbench.network.traffic.services import FLOWS, RHYTHMS, Demand
+from nocbench.network.traffic.services import FLOWS, Demand
 from nocbench.network.traffic.wires import Wires
 
 Spot = tuple[int, Impairment | None]
@@ -96,7 +96,7 @@ class Routing:
         return mbps, pps
 
     def _shares(self, utc_s: float) -> Floats:
-        return np.array([rhythm.share(utc_s + self.demand.utc_offset_s) for rhythm in RHYTHMS])
+        return np.array([rhythm.share(utc_s + self.demand.utc_offset_s) for rhythm in self.demand.rhythms])
 
     @cached_property
     def weights(self) -> Floats:
@@ -113,7 +113,7 @@ class Routing:
 
     @cached_property
     def _rhythms(self) -> Indices:
-        return np.array([RHYTHMS.index(each.application.rhythm) for each in self.demand.services])
+        return np.array([self.demand.rhythms.index(each.application.rhythm) for each in self.demand.services])
 
     @cached_property
     def _peaks(self) -> Floats:
@@ -121,5 +121,7 @@ class Routing:
         count, width = len(self.wires) + 1, self.rows.shape[1]  # The first bin takes the rows' padding.
         bins = (np.repeat(self._rhythms * count + 1, 2 * FLOWS)[:, None] + self.rows).ravel()
         both = self.demand.peak_mbps, self.demand.peak_mbps * 1e6 / 8 / self.demand.streams.size
-        summed = (np.bincount(bins, np.repeat(each, width), len(RHYTHMS) * count) for each in both)
+        summed = (
+            np.bincount(bins, np.repeat(each, width), len(self.demand.rhythms) * count) for each in both
+        )
         return np.stack([each.reshape(-1, count)[:, 1:] for each in summed], 1)

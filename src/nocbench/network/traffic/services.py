@@ -34,8 +34,12 @@ class Rhythm(NamedTuple):
     peak_hour: float
     least: float
     """The share of the peak that is left half a day later."""
+    batch_s: int = 0
+    """A scheduled job runs at its peak for so long from `peak_hour`, and at `least` otherwise."""
 
     def share(self, local_s: float) -> float:
+        if self.batch_s:
+            return 1.0 if (local_s - round(3600 * self.peak_hour)) % DAY_S < self.batch_s else self.least
         wave = (1 + math.cos(2 * math.pi * (local_s / 3600 - self.peak_hour) / 24)) / 2
         return self.least + (1 - self.least) * wave**2
 
@@ -125,6 +129,8 @@ class Demand:
     """Of each stream."""
     utc_offset_s: int
     """Of the time that rhythms follow, which is the first device's."""
+    rhythms: tuple[Rhythm, ...] = RHYTHMS
+    """All that its services have."""
 
     def by_service(self, of_streams: Floats) -> Floats:
         summed: Floats = of_streams.reshape(len(self.services), 2 * FLOWS).sum(axis=1)

@@ -130,6 +130,20 @@ class ConfigurableBackend(SimulatedBackend):
             if deadline in timers and timers[deadline].due <= self._clock.now():
                 self._expired(device, deadline)
 
+    def saved(self, device: str) -> Device:
+        return self._versions(device).startup
+
+    def set_saved(self, saved: Device) -> None:
+        self._versions(saved.name).startup = saved
+
+    def boot(self, loaded: Device) -> None:
+        """A device that lost its power comes up with this configuration, and with no login or timer."""
+        versions = self._versions(loaded.name)
+        versions.timers.clear()
+        versions.start(Deadline.BOOT, 0, loaded)
+        self._sessions = {key: each for key, each in self._sessions.items() if key[1] != loaded.name}
+        self._expired(loaded.name, Deadline.BOOT)
+
     def run_out(self) -> None:
         """Where no clock runs: let every timer expire, as it would once nobody types any more."""
         while due := [

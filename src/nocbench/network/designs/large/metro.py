@@ -83,6 +83,10 @@ class _Access:
         self._heads: dict[str, tuple[Interface, Device, Interface]] = {}
         _add_vpnv4(backbone.cores[0], backbone.cores[1], client=False)
         self._sites: list[tuple[Device, Lan]] = []
+        builder.note(
+            "The VPNs that run over LDP are the exception: their VPNv4 routes travel on the sessions between "
+            "IPv4 loopbacks, with labels and no SIDs."
+        )
 
     def add_vpn(self, customer: str, number: int, sites: int) -> list[Device]:
         hosts = [
