@@ -26,7 +26,8 @@ from nocbench.network.protocols.state import State
 from nocbench.network.telemetry import events
 from nocbench.network.telemetry.activity import Activity, Rule, old_hits
 from nocbench.network.telemetry.ages import Ages
-from nocbench.network.telemetry.rates import Rates
+from nocbench.network.telemetry.rates import Rates, after_downtime
+from nocbench.network.telemetry.strain import Resource, Strain, cpu_percents
 from nocbench.network.telemetry.transceivers import Light, Reading, reading, still_light
 from nocbench.network.telemetry.transitions import transitions
 
@@ -65,6 +66,21 @@ class ConvergedNetwork:
     def earlier_states(self) -> Sequence[tuple[int, State]]:
         """Each with the seconds since it ended, the latest first."""
         return [(_TYPED_S, self._untouched.state)] if self._untouched else ()
+
+    def since_restart(self, device: str) -> int | None:
+        """Since its ports came up after a reload in this episode."""
+        return None
+
+    def since_ldp_up(self, device: str, far: str) -> int | None:
+        """None for a session that no change has made."""
+        for age_s, earlier in self.earlier_states():
+            if not any(each.operational and each.device == far for each in earlier.nodes[device].ldp):
+                return age_s
+        return None
+
+    def strains(self, device: str) -> list[Strain]:
+        """Its tables and policers that are full, or nearly so."""
+        return []
 
     @cached_property
     def ages(self) -> Ages:
@@ -122,7 +138,9 @@ class ConvergedNetwork:
         return 0 if self.network.even_figures else old_hits(before.network.devices[device], rule)
 
     def counters(self, device: str, interface: str) -> Counters:
-        return self._rates.counters(device, interface)
+        counters = self._rates.counters(device, interface)
+        earlier = self._untouched and self._untouched.state.nodes[device].ports.get(interface)
+        return after_downtime(counters, _TYPED_S) if earlier and not earlier.up else counters
 
     def transceiver(self, device: str, port: str) -> Reading | None:
         """None for a port without a cable."""
@@ -133,7 +151,12 @@ class ConvergedNetwork:
         return still_light(self.state, sender, receiver)
 
     def cpu_percent(self, device: str) -> int:
-        return events.cpu_percent(self.state, device, self.elapsed_s)
+        usual = events.cpu_percent(self.state, device, self.elapsed_s)
+        return min(usual + sum(cpu_percents(self.strains(device))), 99)
+
+    def memory_percent(self, device: str) -> int | None:
+        """None while it is as usual for the platform."""
+        return next((each.percent for each in self.strains(device) if each.resource is Resource.MEMORY), None)
 
     def troubles(self, device: str) -> list[Event]:
         """What is wrong in this steady state, without ages."""

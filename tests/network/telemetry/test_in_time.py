@@ -65,7 +65,7 @@ def test_ages_run_with_the_clock_and_start_again_with_the_link():
 def test_a_port_that_is_down_counts_nothing():
     device, port = busy_ends(steady("fabric"))[0]
     live = live_with("fabric", Impairment(device, (port,), start=100, down=True))
-    live.advance(200)
+    live.advance(400)
     first = Moment(live).counters(device, port)
     live.advance(2000)
     assert Moment(live).counters(device, port) == first

@@ -179,3 +179,13 @@ def test_dig_answers_with_a_devices_address_only_from_a_server_that_it_reaches()
     assert run_command(converged, flow.source, f"dig @{ip(flow.destination)} {flow.source} +short") == own
     assert "NXDOMAIN" in run_command(converged, flow.source, f"dig @{ip(flow.destination)} nobody")
     assert "no servers could be reached" in run_command(converged, flow.source, "dig @192.0.2.1 nobody")
+
+
+def test_a_port_that_was_just_brought_up_shows_two_seconds_of_traffic_in_five_minutes():
+    whole = healthy("metro")
+    device, port, peer = cabled(whole)[0]
+    mended = whole.after(changed(whole, device, port, shutdown=True)).after_typing(whole.network)
+    assert mended.counters(device, port).out_bps == pytest.approx(
+        whole.counters(device, port).out_bps / 150, abs=1
+    )
+    assert mended.counters(*peer).in_bps == mended.counters(device, port).out_bps

@@ -41,6 +41,8 @@ class Session(NamedTuple):
     mirrored: bool = False
     """A copy from the hot-standby peer."""
     answered: bool = True
+    alike: int = 1
+    """How many it stands for. A full table is too long to list."""
 
 
 @dataclass(frozen=True, slots=True)

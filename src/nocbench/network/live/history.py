@@ -55,11 +55,15 @@ class History:
         return self._loads[at]
 
     @cached_property
+    def spans(self) -> list[tuple[int, int]]:
+        """Of the metered past."""
+        events = self.moves, self.timeline.impairments
+        return [*periods(-METERED_S, -_RECENT_S, *events, 3600), *periods(-_RECENT_S, 0, *events)]
+
+    @cached_property
     def totals(self) -> Floats:
         """Each rate of `Carried`, summed over the metered past."""
-        events = self.moves, self.timeline.impairments
-        spans = *periods(-METERED_S, -_RECENT_S, *events, 3600), *periods(-_RECENT_S, 0, *events)
-        summed: Floats = sum(np.array(self.load(a).carried) * (b - a) for a, b in spans) + np.zeros(1)
+        summed: Floats = sum(np.array(self.load(a).carried) * (b - a) for a, b in self.spans) + np.zeros(1)
         return summed
 
 

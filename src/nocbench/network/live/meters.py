@@ -1,6 +1,8 @@
-"""What one episode's traffic has left on ports and rules."""
+"""What one episode's traffic has left on interfaces and rules."""
 
 from collections import Counter
+from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -13,57 +15,114 @@ from nocbench.network.live.steady import Steady
 from nocbench.network.model.services import EventKind
 from nocbench.network.protocols.records import End
 from nocbench.network.telemetry.activity import Rule, matched
-from nocbench.network.telemetry.rates import Way, counters_of, mix_of, together
+from nocbench.network.telemetry.rates import RATE_S, Way, counters_of, together
+from nocbench.network.telemetry.strain import FLOOD_BYTES, FLOOD_PPS, Resource
+from nocbench.network.traffic.impairments import ALWAYS
+from nocbench.network.traffic.load import ByInterface, Carried
 from nocbench.network.traffic.noise import chance
 from nocbench.network.traffic.services import DAY_S, FLOWS
 
 _BYTES_IN_A_MBIT = 125_000
-_STRAY_S = 20 * DAY_S  # for how long ports had counted when the episode began
+_COUNTED_S = 20 * DAY_S  # for how long ports had counted when the episode began
+_HELLO_BYTES, _BROADCAST_SHARE = 110, 0.1
 _MEAN_SHARE = 0.6  # of a service's busiest rate
 
 
-def port_counters(live: LiveNetwork, device: str, names: list[str]) -> Counters:
-    """Of cabled ports, summed."""
-    rates, totals, state = live.load().carried, live.totals(), live.steady.converged.state
-    sent, received = [], []
-    for name in names:
-        out, up = live.wires.leaving[End(device, name)], state.nodes[device].ports[name].up
-        seconds = _STRAY_S + _seconds_up(live, device, name)
-        sent.append(
-            _way(live, out, up, seconds, [e[out] for r in (rates, totals) for e in (r.sent_mbps, r.sent_pps)])
+class Meters:
+    """At one time. Rates are means over the last five minutes, and a restart clears the counters."""
+
+    def __init__(self, live: LiveNetwork) -> None:
+        self._live, self._recent = live, live.now - RATE_S
+
+    def of_ports(self, device: str, names: list[str]) -> Counters:
+        """Cabled ones, summed."""
+        live, since = self._live, self._live.restarted(device)
+        rates, totals, ports = (
+            self._rates,
+            live.totals(since),
+            live.steady.converged.state.nodes[device].ports,
         )
-        got = [e[out ^ 1] for r in (rates, totals) for e in (r.received_mbps, r.received_pps)]
-        received.append(_way(live, out ^ 1, up, seconds, got))
-    wires = np.array(live.wires.sent_by(device, names))
-    errors, drops = totals.errored_pps[wires ^ 1].sum(), totals.discarded_pps[wires].sum()
-    return counters_of(together(received), together(sent), in_crc=int(errors), out_drops=int(drops))
+        sent, received = [], []
+        for name in names:
+            out = live.wires.leaving[End(device, name)]
+            starts = self._recent, -_COUNTED_S if since is None else since
+            spans, up = [_spans_up(live, device, name, start) for start in starts], ports[name].up
+            carried = [e[out] for each in (rates, totals) for e in (each.sent_mbps, each.sent_pps)]
+            sent.append(self._way(out, up, spans, carried))
+            carried = [
+                e[out ^ 1] for each in (rates, totals) for e in (each.received_mbps, each.received_pps)
+            ]
+            received.append(self._way(out ^ 1, up, spans, carried))
+        wires = np.array(live.wires.sent_by(device, names))
+        errors, drops = totals.errored_pps[wires ^ 1].sum(), totals.discarded_pps[wires].sum()
+        return counters_of(together(received), together(sent), in_crc=int(errors), out_drops=int(drops))
+
+    def of_logical(self, device: str, name: str) -> Counters:
+        """A VLAN interface or a subinterface counts the services that are routed through it."""
+        live, nothing = self._live, np.zeros((2, 2))
+        if device not in self._logical:
+            self._logical[device] = live.by_interface(device, live.periods(self._recent, live.now))
+        rates = self._logical[device].get(name, nothing) / RATE_S
+        totals = live.interface_totals(device).get(name, nothing)
+        capacity = live.steady.converged.state.nodes[device].ports[name].speed_mbps * 1e6
+        sent, received = (
+            Way(capacity, mbps * 1e6, pps, packets, mbits * _BYTES_IN_A_MBIT)
+            for (mbps, pps), (mbits, packets) in zip(rates.tolist(), totals.tolist(), strict=True)
+        )
+        return counters_of(received, sent)
+
+    def _way(self, wire: int, up: bool, spans: list[list[tuple[int, int]]], carried: list[float]) -> Way:
+        """Beside the services, a wire carries the protocols' own few packets, and any flood."""
+        mbps, pps, mbits, packets = map(float, carried)
+        hello_pps = 0.5 + 2 * chance("hellos", self._live.wires.senders[wire])
+        recent_hellos, hellos = (hello_pps * sum(b - a for a, b in each) for each in spans)
+        floods = [(start, end) for start, end, wires in self._floods if wire in wires]
+        recent_flood, flood = (
+            FLOOD_PPS * sum(max(min(b, end) - max(a, start), 0) for a, b in each for start, end in floods)
+            for each in spans
+        )
+        return Way(
+            float(self._live.wires.mbps[wire]) * 1e6 * up,
+            mbps * 1e6 + 8 * (recent_hellos * _HELLO_BYTES + recent_flood * FLOOD_BYTES) / RATE_S,
+            pps + (recent_hellos + recent_flood) / RATE_S,
+            packets + hellos + flood,
+            mbits * _BYTES_IN_A_MBIT + hellos * _HELLO_BYTES + flood * FLOOD_BYTES,
+            hellos * _BROADCAST_SHARE + flood,
+            hellos * (1 - _BROADCAST_SHARE),
+        )
+
+    @cached_property
+    def _rates(self) -> Carried:
+        return self._live.mean(self._recent, self._live.now)
+
+    @cached_property
+    def _logical(self) -> dict[str, ByInterface]:
+        return {}
+
+    @cached_property
+    def _floods(self) -> list[tuple[int, int, set[int]]]:
+        """Of ARP requests: the start, the end, and the wires of the sender's broadcast domain."""
+        live, bridging, found = self._live, self._live.history.designed.converged.state.bridging, []
+        for each in live.timeline.alarms:
+            if each.strain and each.strain.resource is Resource.ARP_POLICER and each.strain.host:
+                origins = (live.wires.senders[wire] for wire in live.wires.sent_by(each.strain.host))
+                edges = (edge for origin in origins for edge in bridging.reach(origin).values())
+                wires = {live.wires.leaving[End(e.start.device, e.wire.out_port)] for e in edges if e.wire}
+                found.append((each.at, each.until, wires))
+        return found
 
 
-def _way(live: LiveNetwork, wire: int, up: bool, seconds: int, carried: list[float]) -> Way:
-    """Beside the services, a wire carries a little that is the protocols' own."""
-    mbps, pps, mbits, packets = map(float, carried)
-    sender = live.wires.senders[wire]
-    mix, stray = mix_of(live.steady.converged.state, sender), 0.2 + 3 * chance("stray", sender)
-    stray_pps = stray * _BYTES_IN_A_MBIT / mix.mean_bytes
-    return Way(
-        float(live.wires.mbps[wire]) * 1e6 * up,
-        (mbps + stray) * 1e6 * up,
-        (pps + stray_pps) * up,
-        packets + stray_pps * seconds,
-        (mbits + stray * seconds) * _BYTES_IN_A_MBIT,
-        stray_pps * seconds / mix.packets_for_a_broadcast,
-        stray_pps * seconds / mix.packets_for_a_multicast,
+def _spans_up(live: LiveNetwork, device: str, port: str, start: int) -> list[tuple[int, int]]:
+    """In which a port was up, from a time until now."""
+    before, began = (
+        each.converged.state.nodes[device].ports[port].up
+        for each in (live.history.designed, live.history.start)
     )
-
-
-def _seconds_up(live: LiveNetwork, device: str, port: str) -> int:
-    """Since the episode began."""
-    up, since, seconds = live.history.start.converged.state.nodes[device].ports[port].up, 0, 0
-    for each in live.logs(device):
-        if each.at >= 0 and each.subject == port and each.kind in (EventKind.LINK_DOWN, EventKind.LINK_UP):
-            seconds += (each.at - since) * up
-            up, since = each.kind is EventKind.LINK_UP, each.at
-    return seconds + (live.now - since) * up
+    kinds = EventKind.LINK_DOWN, EventKind.LINK_UP
+    moves = [(e.at, e.kind is kinds[1]) for e in live.logs(device) if e.subject == port and e.kind in kinds]
+    moves = sorted([(ALWAYS, before), (0, began), *moves], key=lambda move: move[0])
+    spans = pairwise([*moves, (live.now, False)])
+    return [(max(a, start), b) for (a, up), (b, _) in spans if up and b > start]
 
 
 def traces_through(live: LiveNetwork, steady: Steady, device: str) -> dict[int, Trace]:
@@ -87,6 +146,8 @@ class Hits(NamedTuple):
 def rule_hits(live: LiveNetwork, device: str, last: Hits | None) -> Hits:
     """From the last reading on: at its rates until the network last changed, and at today's since."""
     last = last or Hits(-METERED_S, _rule_rates(live, live.history.designed, device), Counter())
+    if (since := live.restarted(device)) is not None and last.at < since:
+        last = Hits(since, Counter(), Counter())
     changed, pps = max(live.last_change(device), last.at), _rule_rates(live, live.steady, device)
     totals = last.totals.copy()
     for rates, seconds in (last.pps, changed - last.at), (pps, live.now - changed):

@@ -20,6 +20,8 @@ from nocbench.network.protocols.records import End
 from nocbench.network.protocols.state import State
 from nocbench.network.telemetry import events
 from nocbench.network.telemetry.activity import Activity
+from nocbench.network.telemetry.strain import Strain, scan_sessions
+from nocbench.network.telemetry.timeline import Alarm
 from nocbench.network.telemetry.transceivers import Light
 from nocbench.network.telemetry.transitions import transitions
 from nocbench.network.traffic.impairments import SLOT_S
@@ -54,6 +56,7 @@ class Moment(ConvergedNetwork):
         self.network = replace(steady.network, clock=steady.network.clock + live.now)
         self.elapsed_s, self._convergence, self._logs = live.now, steady._convergence, {}
         self._hits: dict[str, meters.Hits] = {}
+        self._meters = meters.Meters(live)
 
     def earlier_states(self) -> Sequence[tuple[int, State]]:
         live, history = self.live, self.live.history
@@ -65,10 +68,28 @@ class Moment(ConvergedNetwork):
         ]
 
     def counters(self, device: str, interface: str) -> Counters:
-        """A VLAN interface or a subinterface counts nothing, as on hardware without statistics enabled."""
-        names = [each.name for each in self.network.devices[device].members(interface)] or [interface]
-        cabled = [name for name in names if End(device, name) in self.live.wires.leaving]
-        return meters.port_counters(self.live, device, cabled) if cabled else Counters()
+        own = self.network.devices[device]
+        names = [each.name for each in own.members(interface)] or [interface]
+        if cabled := [name for name in names if End(device, name) in self.live.wires.leaving]:
+            return self._meters.of_ports(device, cabled)
+        logical = not own.interfaces[interface].is_port and self.live.wires.ports[device]
+        return self._meters.of_logical(device, interface) if logical else Counters()
+
+    def since_restart(self, device: str) -> int | None:
+        at = self.live.restarted(device)
+        return None if at is None else self.live.now - at
+
+    def since_ldp_up(self, device: str, far: str) -> int | None:
+        at = self.live.ldp_up.get((device, far))
+        return super().since_ldp_up(device, far) if at is None else self.live.now - at
+
+    def strains(self, device: str) -> list[Strain]:
+        return [each.strain for each in self._standing_alarms(device) if each.strain]
+
+    def _standing_alarms(self, device: str) -> list[Alarm]:
+        return [
+            e for e in self.live.timeline.alarms if e.device == device and e.at <= self.live.now < e.until
+        ]
 
     def _light(self, sender: End, receiver: End) -> Light:
         return self.live.light(self.live.wires.leaving[sender])
@@ -78,15 +99,19 @@ class Moment(ConvergedNetwork):
             read = _HITS.setdefault(self.live, {})
             read[device] = self._hits[device] = meters.rule_hits(self.live, device, read.get(device))
         rule = kind, name, index
-        return self._hits[device].totals[rule] + self._old_hits(
-            device, rule, self.live.history.start.converged
-        )
+        cleared = self.live.restarted(device) is not None
+        old = 0 if cleared else self._old_hits(device, rule, self.live.history.start.converged)
+        return self._hits[device].totals[rule] + old
 
     def sessions(self, device: str) -> list[Session]:
         standby, live = self.state.nodes[device].standby, self.live
         pair = device, *([standby.peer] if standby and standby.peer else [])
         traces = {n: e for name in pair for n, e in meters.traces_through(live, live.steady, name).items()}
-        return Activity(self.state, traces.values()).sessions(device)
+        found = Activity(self.state, traces.values()).sessions(device)
+        for each in self.strains(device):
+            for _, source in list(self.state.nodes[each.host].addresses)[:1] if each.host else ():
+                found += scan_sessions(each, source, found)
+        return found
 
     def echoes(self, traced: Trace, count: int) -> list[Echo]:
         paths, rng = self._paths(traced), dice(self.live, traced.flow)
@@ -134,12 +159,8 @@ class Moment(ConvergedNetwork):
         return sorted(found, key=lambda event: event.age_s)
 
     def _platform_alarms(self, device: str) -> list[Event]:
-        now = self.live.now
-        return [
-            Event(EventKind.PLATFORM_ALARM, now - each.at, each.text, each.severity)
-            for each in self.live.timeline.alarms
-            if each.device == device and each.at <= now < each.until
-        ]
+        now, standing = self.live.now, self._standing_alarms(device)
+        return [Event(EventKind.PLATFORM_ALARM, now - each.at, each.text, each.severity) for each in standing]
 
     def _full_ports(self, device: str) -> list[Event]:
         live, found = self.live, []
@@ -164,7 +185,7 @@ class Moment(ConvergedNetwork):
         if trouble not in history.start.converged.troubles(device):
             return live.now - live.last_change(device)
         if trouble in history.designed.converged.troubles(device):
-            return events.since_started(self.state, device) + live.now
+            return min(events.since_started(self.state, device) + live.now, self.ages.uptime(device))
         return self._since_the_change(device)
 
     def _since_the_change(self, device: str) -> int:

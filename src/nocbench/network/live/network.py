@@ -20,7 +20,8 @@ from nocbench.network.telemetry.timeline import Logged, Timeline
 from nocbench.network.telemetry.transceivers import DARK_DBM, Light
 from nocbench.network.telemetry.transitions import transitions
 from nocbench.network.traffic.impairments import ALWAYS, SLOT_S, Impairment
-from nocbench.network.traffic.load import Carried, Load
+from nocbench.network.traffic.load import ByInterface, Carried, Load
+from nocbench.network.traffic.noise import Floats
 from nocbench.network.traffic.routing import Routing
 
 _LOADS_KEPT = 512
@@ -43,8 +44,12 @@ class LiveNetwork:
         self._changed = {"": history.moves[-1]}
         """When each device's configuration last changed; under no name, when any routing may have."""
         self._loads: dict[tuple[object, ...], Load] = {}
-        self._metered = 0
-        self._totals = np.zeros((len(Carried._fields), len(self.wires)))
+        self._totals: dict[int | None, tuple[int, Floats]] = {}
+        self._interface_totals: dict[tuple[str, int | None], tuple[int, ByInterface]] = {}
+        """The last readings, with their times, by the restart from which they count."""
+        self._restarts: dict[str, list[int]] = {}
+        self.ldp_up: dict[tuple[str, str], int] = {}
+        """When each session that came up in this episode last did, by its two devices. No log has them."""
 
     @property
     def impairments(self) -> list[Impairment]:
@@ -70,6 +75,9 @@ class LiveNetwork:
                 self._changed[device] = self.now
             if node.tables is not old[device].tables:
                 self._changed[""] = self.now
+            if node.ldp != old[device].ldp:
+                had, has = ({each.device for each in n.ldp if each.operational} for n in (old[device], node))
+                self.ldp_up |= {(device, far): self.now for far in has - had}
             for each in transitions(old[device], node):
                 self.log(Logged(self.now, device, each.kind, each.subject, "", each.peer, each.number))
 
@@ -135,12 +143,40 @@ class LiveNetwork:
         summed = sum(np.array(self.load(a).carried) * (b - a) for a, b in self.periods(start, end))
         return Carried(*np.divide(summed, end - start))
 
-    def totals(self) -> Carried:
-        """Each rate times the seconds for which it held, over the metered past and up to now."""
-        if self._metered < self.now:
-            self._totals += np.array(self.mean(self._metered, self.now)) * (self.now - self._metered)
-            self._metered = self.now
-        return Carried(*(self._totals + self.history.totals))
+    def totals(self, since: int | None = None) -> Carried:
+        """Each rate times the seconds for which it held: since a restart, or over all the metered past."""
+        first = self.history.totals if since is None else np.zeros((len(Carried._fields), len(self.wires)))
+        at, totals = self._totals.get(since, (since or 0, first))
+        if at < self.now:
+            totals = totals + np.array(self.mean(at, self.now)) * (self.now - at)
+            self._totals[since] = self.now, totals
+        return Carried(*totals)
+
+    def by_interface(self, device: str, spans: Iterable[tuple[int, int]]) -> ByInterface:
+        """Summed over spans that have passed."""
+        summed = ByInterface()
+        for start, end in spans:
+            for name, rates in self.load(start).by_interface(device).items():
+                summed[name] = summed.get(name, 0) + rates * (end - start)
+        return summed
+
+    def interface_totals(self, device: str) -> ByInterface:
+        since = self.restarted(device)
+        at, totals = self._interface_totals.get((device, since)) or (
+            since or 0,
+            self.by_interface(device, self.history.spans if since is None else ()),
+        )
+        for name, more in self.by_interface(device, self.periods(at, self.now)).items():
+            totals[name] = totals.get(name, 0) + more
+        self._interface_totals[device, since] = self.now, totals
+        return totals
+
+    def restart(self, device: str, at: int) -> None:
+        """Its ports come up after a reload, now or later. Its uptime and its counters begin again."""
+        self._restarts.setdefault(device, []).append(at)
+
+    def restarted(self, device: str) -> int | None:
+        return max((at for at in self._restarts.get(device, ()) if at <= self.now), default=None)
 
     def light(self, wire: int, at: float | None = None) -> Light:
         device, port = self.wires.senders[wire]

@@ -15,6 +15,7 @@ from nocbench.network.protocols.state import State
 _DAY_S = 86400
 _FLAPPED_SHARE = 0.4  # of the prefixes, which their origins have announced anew since the sessions came up
 _LEAST_FLAP_S, _MOST_FLAP_S = 2 * 3600, 90 * _DAY_S
+_PORTS_UP_S = 57  # from a device's start
 _ADJACENCY_S = 4  # from a link coming up to the sessions over it
 _RECORDS = BgpSession, OspfNeighbor, IsisNeighbor, LdpSession  # the state holds them, so their ids last
 
@@ -32,6 +33,10 @@ class Remembering(Protocol):
 
     def earlier_states(self) -> Sequence[tuple[int, State]]: ...
 
+    def since_restart(self, device: str) -> int | None: ...
+
+    def since_ldp_up(self, device: str, far: str) -> int | None: ...
+
 
 class Ages:
     """In seconds. What a fault made is dated as anything else is, unless a timeline says when it began."""
@@ -43,6 +48,8 @@ class Ages:
         self._sessions: dict[tuple[str, object], int] = {}
 
     def uptime(self, device: str) -> int:
+        if (restarted := self._converged.since_restart(device)) is not None:
+            return restarted + _PORTS_UP_S
         return self._nodes[device].device.uptime_s + self._elapsed
 
     def standing(self, device: str, *about: object) -> int:
@@ -87,11 +94,8 @@ class Ages:
             far = self._nodes.get(name, node)
             noise = node.device.noise("session") + far.device.noise("session")
             started = min(self.uptime(device), self.uptime(far.device.name)) - 60 - noise % 30
-            restarts = (
-                ()
-                if self._even and not self._converged.earlier_states()
-                else self._restarts(node, far, other)
-            )
+            untouched = self._even and not self._converged.earlier_states()
+            restarts = () if untouched else self._restarts(node, far, other)
             self._sessions[key] = max(min([started, *(each for each in restarts if each is not None)]), 1)
         return self._sessions[key]
 
@@ -128,9 +132,7 @@ class Ages:
         elif isinstance(other, LdpSession):
             ups = [self._carrier(node, name, there) for name in other.interfaces]
             yield max(filter(None, ups), default=None) if all(ups) else None
-            for age_s, earlier in self._converged.earlier_states():
-                if not any(each.operational and each.device == there for each in earlier.nodes[here].ldp):
-                    yield age_s
+            yield self._converged.since_ldp_up(here, there)
 
     def _carrier(self, node: Node, interface: str, far: str) -> int | None:
         """Since the one cable to a neighbour came up. A bundle outlasts a flap of any of its members."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from nocbench.network.protocols.records import End
 from nocbench.network.protocols.state import State
 from nocbench.network.telemetry.events import storm_ports
 
+RATE_S = 300
+"""The time over which devices average a rate."""
 _EVEN_BYTES, _EVEN_STORM_PERCENT = 640, 97.0
 _TROUBLE_SECONDS = 1800  # how long the counters have been seeing the present state
 _MOST_FED_PERCENT = 70  # what feeds a busy port is never congested itself
@@ -43,6 +46,20 @@ def counters_of(received: Way, sent: Way, **errors: int) -> Counters:
     bps, pps, packets, octets, broadcasts, multicasts = both
     return Counters(
         received.percent, sent.percent, *bps, *pps, *packets, *octets, *broadcasts, *multicasts, **errors
+    )
+
+
+def after_downtime(usual: Counters, up_s: int) -> Counters:
+    """The mean rates of an interface that came up only so many seconds ago."""
+    share = min(up_s / RATE_S, 1)
+    return replace(
+        usual,
+        in_percent=round(usual.in_percent * share, 2),
+        out_percent=round(usual.out_percent * share, 2),
+        in_bps=int(usual.in_bps * share),
+        out_bps=int(usual.out_bps * share),
+        in_pps=int(usual.in_pps * share),
+        out_pps=int(usual.out_pps * share),
     )
 
 

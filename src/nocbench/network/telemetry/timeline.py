@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from nocbench.network.model.patches import Patch
 from nocbench.network.model.services import EventKind
+from nocbench.network.telemetry.strain import Strain
 from nocbench.network.traffic.impairments import NEVER, Impairment
 
 
@@ -43,6 +44,8 @@ class Alarm:
     severity: str
     text: str
     until: int = NEVER
+    strain: Strain | None = None
+    """What it is about, where the device's own tables and CPU show that too."""
 
 
 @dataclass(frozen=True, slots=True)

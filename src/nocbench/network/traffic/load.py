@@ -13,6 +13,8 @@ from nocbench.network.traffic.routing import Routing
 from nocbench.network.traffic.services import Streams
 
 _STAGES = {drop: stage for stage, drop in enumerate(Drop)}
+ByInterface = dict[str, Floats]
+"""What each sends and then receives, as Mbit and packets."""
 
 
 class Loss(NamedTuple):
@@ -119,3 +121,15 @@ class Load:
         sent_pps, received_pps = (self._offered_pps - total(pps, 1 - e) for e in (queued, checked))
         rates = sent, received, passed, sent_pps, received_pps, total(pps, arriving - queued), errored
         return Carried(*(np.maximum(each, 0) for each in rates))
+
+    def by_interface(self, device: str) -> ByInterface:
+        """In a second. Each stream bears the mean loss of its wire."""
+        way, carried, found = self.routing.passages(device), self.carried, ByInterface()
+        on_wire = np.where(way.received, carried.received_mbps[way.wires], carried.sent_mbps[way.wires])
+        mbps = self.routing.rates(self._utc_s)[way.streams] * on_wire
+        mbps /= np.maximum(self.offered_mbps[way.wires], 1e-9)
+        pps = mbps * 1e6 / 8 / self.routing.demand.streams.size[way.streams]
+        summed = (np.bincount(way.places, each, len(way.interfaces)) for each in (mbps, pps))
+        for (name, side), *rates in zip(way.interfaces, *summed, strict=True):
+            found.setdefault(name, np.zeros((2, 2)))[side] += rates
+        return found

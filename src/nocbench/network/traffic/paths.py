@@ -1,6 +1,7 @@
 """The wires that each flow of a trace is hashed onto."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,24 +18,31 @@ Rows = NDArray[np.int32]
 """For each stream, a number for each hop in order, and then -1."""
 
 
+class Exit(NamedTuple):
+    device: str
+    interface: str
+    """A port or a bundle."""
+    sent_by: str
+    received_by: str
+    """The interfaces at the link's two ends, which may be logical ones, such as VLAN interfaces."""
+
+
 class Exits:
-    """The ports and bundles by which traffic leaves a device, numbered as they are met."""
+    """The ways in which traffic leaves a device, numbered as they are met."""
 
     def __init__(self) -> None:
-        self.ends: list[End] = []
-        self._numbers: dict[tuple[str, str], int] = {}
+        self.ends: list[Exit] = []
+        self._numbers: dict[tuple[str, str, str, str], int] = {}
 
     def along(self, state: State, branch: Branch) -> list[int]:
         found = []
-        for hop in branch.hops:
+        for hop, following in pairwise(branch.hops):
             if hop.out_port:
-                key = (
-                    hop.device,
-                    state.nodes[hop.device].device.interfaces[hop.out_port].bundle or hop.out_port,
-                )
+                port = state.nodes[hop.device].device.interfaces[hop.out_port].bundle or hop.out_port
+                key = hop.device, port, hop.out_interface, following.in_interface
                 if key not in self._numbers:
                     self._numbers[key] = len(self.ends)
-                    self.ends.append(End(*key))
+                    self.ends.append(Exit(*key))
                 found.append(self._numbers[key])
         return found
 
@@ -76,13 +84,13 @@ def padded(rows: Sequence[Sequence[int]]) -> Rows:
     return np.array([[*row, *[-1] * (width - len(row))] for row in rows], np.int32)
 
 
-def wires_at(state: State, wires: Wires, end: End, keys: Keys) -> Indices:
+def wires_at(state: State, wires: Wires, end: Exit, keys: Keys) -> Indices:
     """The wire that each stream takes out of a port or bundle."""
     node = state.nodes[end.device]
     if members := node.ports[end.interface].selected:
         chosen = member_indices(keys, node, end.interface).astype(np.intp)
         return np.array(wires.sent_by(end.device, members))[chosen]
-    return np.full(len(keys), wires.leaving[end])
+    return np.full(len(keys), wires.leaving[End(end.device, end.interface)])
 
 
 def on_wires(state: State, wires: Wires, exits: Exits, rows: Rows, keys: Keys) -> Rows:

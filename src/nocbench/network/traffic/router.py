@@ -26,9 +26,6 @@ class Router:
     """Never changes, so episodes may share one."""
 
     routing: Routing
-    _exits: Exits
-    _rows: Rows
-    """Exits, where `routing` has wires."""
     _members: list[object]
     """Of each exit."""
     _questions: list[frozenset[Question]]
@@ -63,8 +60,8 @@ class Router:
             3600 * first.management.utc_offset_hours,
         )
         nowhere = np.full((count, 1), -1, np.int32)
-        unrouted = Routing(demand, wires, nowhere, np.ones(count, bool))
-        empty = cls(unrouted, exits, nowhere, [], questions, {}, state)
+        unrouted = Routing(demand, wires, nowhere, np.ones(count, bool), exits, nowhere)
+        empty = cls(unrouted, [], questions, {}, state)
         router = empty._with(state, exits, dict(enumerate(paths)), questions, {})
         demand = replace(demand, peak_mbps=_fitted_rates(router.routing, seed))
         return replace(router, routing=replace(router.routing, demand=demand))
@@ -80,7 +77,7 @@ class Router:
         stale = [
             n for n, asked in enumerate(questions) if anew or failing[n] or not changed.isdisjoint(asked)
         ]
-        exits, paths = self._exits.copy(), {}
+        exits, paths = self.routing.exits.copy(), {}
         if stale:
             watched = Watched(state)
             for number in stale:
@@ -99,11 +96,11 @@ class Router:
         questions: list[frozenset[Question]],
         answers: dict[Question, object],
     ) -> "Router":
-        old, members = self.routing, [_members(state, *end) for end in exits.ends]
+        old, members = self.routing, [_members(state, end.device, end.interface) for end in exits.ends]
         if not paths and members == self._members:
             return replace(self, _answers=answers, _state=state)
-        width = max([self._rows.shape[1], *(each.exits.shape[1] for each in paths.values())])
-        rows, wired = (_widened(each, width) for each in (self._rows, old.rows))
+        width = max([old.rows.shape[1], *(each.exits.shape[1] for each in paths.values())])
+        rows, wired = (_widened(each, width) for each in (old.exit_rows, old.rows))
         arrives, redo = old.arrives.copy(), np.zeros(rows.shape, bool)
         for number, each in paths.items():
             streams = slice(number * _STREAMS, (number + 1) * _STREAMS)
@@ -113,9 +110,12 @@ class Router:
         if moved := [n for n, before in enumerate(self._members) if before != members[n]]:
             redo |= np.isin(rows, moved)
         _choose_wires(state, old, exits, rows, redo & (rows >= 0), wired)
-        same = np.array_equal(wired, old.rows) and np.array_equal(arrives, old.arrives)
-        routing = old if same else Routing(old.demand, old.wires, wired, arrives)
-        return Router(routing, exits, rows, members, questions, answers, state)
+        rows = old.exit_rows if np.array_equal(rows, old.exit_rows) else rows  # A shift keeps every routing.
+        if rows is old.exit_rows and np.array_equal(wired, old.rows) and np.array_equal(arrives, old.arrives):
+            return Router(old, members[: len(old.exits.ends)], questions, answers, state)
+        return Router(
+            Routing(old.demand, old.wires, wired, arrives, exits, rows), members, questions, answers, state
+        )
 
 
 def _members(state: State, device: str, name: str) -> object:

@@ -1,5 +1,6 @@
 """Where every stream goes in one state of the network."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +9,7 @@ import numpy as np
 
 from nocbench.network.traffic.impairments import Impairment
 from nocbench.network.traffic.noise import Floats, Indices, Mask
-from nocbench.network.traffic.paths import Rows
+from nocbench.network.traffic.paths import Exits, Rows
 from nocbench.network.traffic.services import FLOWS, Demand
 from nocbench.network.traffic.wires import Wires
 
@@ -29,6 +30,18 @@ class LossyWays(NamedTuple):
     """All second hops, then all third ones, and so on."""
 
 
+class Passages(NamedTuple):
+    """Each time that a stream leaves or enters one device."""
+
+    streams: Indices
+    wires: Rows
+    received: Mask
+    places: Indices
+    """In `interfaces`."""
+    interfaces: list[tuple[str, int]]
+    """With 0 where it sends, and 1 where it receives."""
+
+
 @dataclass(frozen=True, eq=False)
 class Routing:
     """It holds no state, so the routings of a whole shift can be kept."""
@@ -38,6 +51,9 @@ class Routing:
     rows: Rows
     """The wires of each stream."""
     arrives: Mask
+    exits: Exits
+    exit_rows: Rows
+    """As `rows`, with the numbers of `exits`."""
 
     def crossing(self, wire: int) -> Indices:
         """The streams on a wire."""
@@ -54,6 +70,11 @@ class Routing:
                 streams, hops = np.divmod(np.flatnonzero(self.rows.ravel() == wire), self.rows.shape[1])
             self._meeting[wire, impairment] = streams, hops
         return self._meeting[wire, impairment]
+
+    def hit_by(self, impairment: Impairment, wires: Iterable[int]) -> Indices:
+        """The streams that it would match on these wires."""
+        among = np.unique(np.concatenate([self.crossing(wire) for wire in wires]))
+        return among[impairment.matches(self.demand.streams, among, self.rows, self.wires)]
 
     def lossy_ways(self, spots: tuple[Spot, ...]) -> LossyWays:
         if (found := self._ways.get(spots)) is None:
@@ -78,6 +99,17 @@ class Routing:
             [np.searchsorted(numbers, at * width + hop) for at, hop in met],
             [np.flatnonzero(depth == each) for each in range(1, depth.max(initial=0) + 1)],
         )
+
+    def passages(self, device: str) -> Passages:
+        if device not in self._passages:
+            met = [self.meeting(wire ^ side, None) for side in (0, 1) for wire in self.wires.sent_by(device)]
+            streams, hops = (np.concatenate(each) for each in zip(*met, strict=True))
+            received = np.arange(len(streams)) >= sum(len(each) for each, _ in met[: len(met) // 2])
+            ways, places = np.unique(2 * self.exit_rows[streams, hops] + received, return_inverse=True)
+            ends = ((self.exits.ends[way // 2], way % 2) for way in ways.tolist())
+            names = [(end.received_by if side else end.sent_by, side) for end, side in ends]
+            self._passages[device] = Passages(streams, self.rows[streams, hops], received, places, names)
+        return self._passages[device]
 
     def services_on(self, wire: int) -> list[int]:
         return [int(each) for each in np.unique(self.crossing(wire) // (2 * FLOWS))]
@@ -105,6 +137,10 @@ class Routing:
 
     @cached_property
     def _meeting(self) -> dict[Spot, tuple[Indices, Indices]]:
+        return {}
+
+    @cached_property
+    def _passages(self) -> dict[str, Passages]:
         return {}
 
     @cached_property

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from nocbench.network.protocols.records import BgpSession
     from nocbench.network.vendors.engine.language import Language
 
-MAX_PROBES = 100  # a larger count is cut to this, so that no command runs for long
+MAX_PROBES = 1000  # so that no command runs for long
 
 
 class RefusedError(Exception):
@@ -115,7 +115,9 @@ class Context:
         )
 
     def count(self, default: int = 5) -> int:
-        return int(min(self.get("count", default), MAX_PROBES))
+        if (count := int(self.get("count", default))) > MAX_PROBES:
+            raise RefusedError(f"Error: one command sends at most {MAX_PROBES} probes.")
+        return count
 
     def time(self, age_s: int = 0) -> datetime:
         """The device's local time, so many seconds ago."""

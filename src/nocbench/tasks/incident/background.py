@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.device import Device
@@ -10,8 +11,9 @@ from nocbench.network.model.patches import devices_of, patch_between
 from nocbench.network.model.platforms import Feature
 from nocbench.network.model.routing import StaticRoute
 from nocbench.network.model.services import EventKind
+from nocbench.network.telemetry.strain import Resource, Strain
 from nocbench.network.telemetry.timeline import Alarm, Commit, Logged, Timeline
-from nocbench.network.traffic.impairments import Drop, Impairment
+from nocbench.network.traffic.impairments import NEVER, Drop, Impairment
 from nocbench.network.traffic.services import DAY_S
 from nocbench.tasks.faults.live.base import Cause
 from nocbench.tasks.faults.live.catalogue import incident_variants
@@ -32,14 +34,14 @@ _COMMENTS = (
 )
 _RECORDS_KEPT_S = 7 * DAY_S
 _USERS = ("netops", "oncall", "automation", "admin")
-_ALARMS = (
+_ALARMS: tuple[tuple[Any, ...], ...] = (
     ("critical", "POWER_SUPPLY 2 has no input"),
     ("major", "FAN 3 has stopped"),
     ("major", "TEMPERATURE inlet above 40 C"),
     ("minor", "NTP server unreachable"),
-    ("minor", "MEMORY above 80%"),
+    ("minor", "MEMORY above 80%", NEVER, Strain(Resource.MEMORY, 84)),
     ("major", "FIB_USAGE above 90%"),
-    ("minor", "CPU_POLICER drops ICMP"),
+    ("minor", "CPU_POLICER drops ICMP", NEVER, Strain(Resource.ICMP_POLICER)),
     ("warning", "LICENCE expires in 30 days"),
     ("warning", "FLASH above 90% full"),
 )

@@ -15,6 +15,7 @@ from nocbench.network.model.services import EventKind
 from nocbench.network.protocols.records import End
 from nocbench.network.telemetry.timeline import Logged
 from nocbench.network.vendors.configurable import Change, ConfigurableBackend
+from nocbench.network.vendors.engine.versions import Deadline
 from nocbench.tasks.faults.live.base import Remedy
 from nocbench.tasks.incident.noc import field, monitoring, probes, records
 from nocbench.tasks.incident.noc.base import Action, CallError, Noc, NocTool
@@ -84,6 +85,8 @@ class LiveWorld(DeviceWorld):
         noc = self.noc
         noc.live.log(Logged(noc.live.now, change.device, EventKind.CONFIG_CHANGED, OPERATOR))
         noc.live.adopt(change.after)
+        if change.line == f"({Deadline.BOOT})":
+            noc.live.restart(change.device, noc.live.now)
         noc.actions.append(Action(noc.live.now, f"{change.device}: {change.line}"))
         old, new = (each.state.nodes[change.device].ports for each in (change.before, change.after))
         for name in (name for name, port in old.items() if port.up and not (name in new and new[name].up)):

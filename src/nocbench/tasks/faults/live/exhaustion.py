@@ -10,6 +10,7 @@ from nocbench.network.model.bgp import Family, PrefixLimit
 from nocbench.network.model.device import Device
 from nocbench.network.model.routing import Source
 from nocbench.network.protocols.records import BgpSession
+from nocbench.network.telemetry.strain import Resource, Strain
 from nocbench.network.telemetry.timeline import Alarm, Timeline
 from nocbench.network.traffic.impairments import Drop, Impairment
 from nocbench.tasks.faults.live.base import ANY, Cause, Cure, IncidentFault, Remedy, Weights
@@ -28,6 +29,7 @@ class SessionsFull(IncidentFault):
     variant = "a firewall's sessions are used up"
     weights = Weights(0.5, 0.4, 0.15)
     alarm = "SESSION_TABLE full, the most from {}"
+    resource = Resource.SESSIONS
 
     @classmethod
     def ports(cls, device: Device) -> tuple[str, ...] | None:
@@ -53,7 +55,8 @@ class SessionsFull(IncidentFault):
             return None
         host = at.rng.choice(hosts)
         lost = Impairment(name, ports, "out", at.start, loss=1, flows=at.loss_among(streams, 0.5))
-        return by_host(at, host, [lost], name, cls.alarm.format(format_address(host.address.address)))
+        alarm = cls.alarm.format(format_address(host.address.address))
+        return by_host(at, host, [lost], name, alarm, cls.resource)
 
 
 class NatPortsFull(SessionsFull):
@@ -61,6 +64,7 @@ class NatPortsFull(SessionsFull):
 
     variant = "NAT ports are used up"
     alarm = "NAT_PORTS none free, the most held by {}"
+    resource = Resource.NAT_PORTS
 
     @classmethod
     def ports(cls, device: Device) -> tuple[str, ...] | None:
@@ -90,7 +94,8 @@ class ArpFlood(IncidentFault):
             )
             for each in victims
         ]
-        return by_host(at, host, lost, gateway, f"CPU_POLICER drops ARP, the most from {host.mac}")
+        alarm = f"CPU_POLICER drops ARP, the most from {host.mac}"
+        return by_host(at, host, lost, gateway, alarm, Resource.ARP_POLICER)
 
 
 class Microbursts(IncidentFault):
@@ -142,7 +147,8 @@ class TableFull(IncidentFault):
         hit = streams[[any(each.holds(target) for each in left_out) for target in targets.tolist()]]
         loss = at.loss_among(hit, 0.9)
         lost = tuple(Impairment(name, (), "out", at.start, loss=loss, destination=str(e)) for e in left_out)
-        alarm = Alarm(at.start, name, "major", f"FIB_USAGE 100%, {len(left_out)} routes not installed")
+        text = f"FIB_USAGE 100%, {len(left_out)} routes not installed"
+        alarm = Alarm(at.start, name, "major", text, strain=Strain(Resource.HARDWARE_ROUTES))
         cures = tuple(Cure(Remedy.REPLACE_CARD, name, port) for port in routing.wires.ports[name])
         return Cause(cls.label, ((name, ANY),), Timeline(impairments=lost, alarms=(alarm,)), cures)
 

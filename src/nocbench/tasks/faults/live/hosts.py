@@ -7,6 +7,7 @@ import numpy as np
 
 from nocbench.network.model.addresses import Prefix, format_mac
 from nocbench.network.protocols.records import End
+from nocbench.network.telemetry.strain import Resource, Strain
 from nocbench.network.telemetry.timeline import Alarm, Timeline
 from nocbench.network.traffic.impairments import Impairment
 from nocbench.network.traffic.noise import Indices
@@ -50,7 +51,15 @@ def gateway_of(at: Placement, host: Host) -> str | None:
     return next((end.device for end in ends if at.is_ours(end.device)), None)
 
 
-def by_host(at: Placement, host: Host, lost: list[Impairment], device: str, alarm: str) -> Cause:
-    events = Timeline(impairments=tuple(lost), alarms=(Alarm(at.start, device, "minor", alarm),))
+def by_host(
+    at: Placement,
+    host: Host,
+    lost: list[Impairment],
+    device: str,
+    alarm: str,
+    used_up: Resource | None = None,
+) -> Cause:
+    raised = Alarm(at.start, device, "minor", alarm, strain=used_up and Strain(used_up, host=host.end.device))
+    events = Timeline(impairments=tuple(lost), alarms=(raised,))
     cures = tuple(Cure(Remedy.CLEAN_HOST, *end) for end in (host.plugged_into, host.end))
     return Cause(IncidentLabel.HOST, (host.plugged_into, (host.end.device, ANY)), events, cures)

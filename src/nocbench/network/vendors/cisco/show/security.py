@@ -79,10 +79,17 @@ def _translations(ctx: Context) -> list[tuple[str, ...]]:
     return list(dict.fromkeys(rows))
 
 
+def _unlisted(ctx: Context) -> list[str]:
+    """The public address of each translation of a full table that has no row."""
+    held = (each for each in ctx.converged.sessions(ctx.device.name) if each.vrf == ctx.get("vrf", ""))
+    return [address for e in held if e.translated for address in [ip(e.translated.source)] * (e.alike - 1)]
+
+
 def nat_sessions(ctx: Context) -> str:
     rows = _translations(ctx)
     head = ("Pro", "Inside global", "Inside local", "Outside local", "Outside global")
-    return lines(table((5, 22, 22, 22), [head, *rows]), f"Total number of translations: {len(rows)}")
+    total = len(rows) + len(_unlisted(ctx))
+    return lines(table((5, 22, 22, 22), [head, *rows]), f"Total number of translations: {total}")
 
 
 def _mapping(ctx: Context, number: int, nat: SourceNat, used: list[str]) -> list[str]:
@@ -112,7 +119,9 @@ def nat(ctx: Context) -> str:
     # A static entry's conversations count as dynamic, but they miss nothing and belong to no mapping.
     fixed = {ip(each.private) for each in ctx.device.static_nats}
     overloaded = [each[1].partition(":")[0] for each in rows if each[2].partition(":")[0] not in fixed]
-    found = [f"Total active translations: {total} ({static} static, {dynamic} dynamic; {dynamic} extended)"]
+    unlisted = _unlisted(ctx)
+    total, held = total + len(unlisted), dynamic + len(unlisted)
+    found = [f"Total active translations: {total} ({static} static, {held} dynamic; {held} extended)"]
     for role in (NatRole.OUTSIDE, NatRole.INSIDE):
         names = ", ".join(each.name for each in listed(ctx.device) if each.nat_role is role)
         found += [f"{role.title()} interfaces:", *([f"  {names}"] if names else [])]
@@ -123,7 +132,10 @@ def nat(ctx: Context) -> str:
         f"Expired translations: {ctx.tally(10000, 90000, 'expired') if ctx.device.source_nats else 0}",
         "Dynamic mappings:",
         "-- Inside Source" if ctx.device.source_nats else None,
-        *(_mapping(ctx, number, each, overloaded) for number, each in enumerate(ctx.device.source_nats, 1)),
+        *(
+            _mapping(ctx, number, each, overloaded + unlisted)
+            for number, each in enumerate(ctx.device.source_nats, 1)
+        ),
     )
 
 

@@ -7,6 +7,7 @@ from nocbench.network.vendors.base import Context
 from nocbench.network.vendors.cisco.show.interfaces import selected
 from nocbench.network.vendors.cisco.words import ip
 from nocbench.network.vendors.layout import lines, table
+from nocbench.network.vendors.pools import excluded_count
 
 
 def _leases(ctx: Context) -> list[Lease]:
@@ -27,6 +28,7 @@ def dhcp_pools(ctx: Context) -> str:
             " Subnet size (first/next)       : 0 / 0",
             f" Total addresses                : {total}",
             f" Leased addresses               : {leased}",
+            f" Excluded addresses             : {excluded_count(ctx.device, pool)}",
             " Pending event                  : none",
         ]
         if pool.network and total:

@@ -9,6 +9,7 @@ from nocbench.network.model.device import Device
 from nocbench.network.model.interfaces import InterfaceKind
 from nocbench.network.model.platforms import Feature
 from nocbench.network.model.services import Event, EventKind
+from nocbench.network.telemetry.strain import cpu_percents
 from nocbench.network.vendors.base import Context
 from nocbench.network.vendors.cisco.config import static
 from nocbench.network.vendors.cisco.config.running_config import configuration, joined
@@ -261,10 +262,13 @@ def alarms(ctx: Context) -> str:
 
 def cpu(ctx: Context) -> str:
     load = ctx.converged.cpu_percent(ctx.device.name)
-    rows = []
+    added = dict(
+        zip(("ARP Input", "IP Input"), cpu_percents(ctx.converged.strains(ctx.device.name)), strict=True)
+    )
+    usual, rows = max(load - sum(added.values()), 0), []
     for at, (name, part) in enumerate(zip(_PROCESSES, (0, 0.01, 0.04, 0.3, 0.4, 0.1, 0.02), strict=True)):
         calls, cost = ctx.uptime_s // (at + 2), ctx.between(20, 400, name)
-        share = f"{load * part:.2f}%"
+        share = f"{usual * part + added.get(name, 0):.2f}%"
         rows.append(
             f"{at * at * 7 + 1:4} {calls * cost // 1000:11} {calls:11} {cost:10} "
             f"{f'{share:>6} ' * 3}  0 {name}"
@@ -272,7 +276,7 @@ def cpu(ctx: Context) -> str:
     return lines(
         f"CPU utilization for five seconds: {load}%/{load // 8}%; one minute: {load}%; five minutes: {load}%",
         " PID Runtime(ms)     Invoked      uSecs   5Sec   1Min   5Min TTY Process",
-        sorted(rows, key=lambda text: text[41:47], reverse=True)
+        sorted(rows, key=lambda text: text[39:46], reverse=True)
         if "sorted" in ctx.command.expanded
         else rows,
     )
@@ -280,11 +284,12 @@ def cpu(ctx: Context) -> str:
 
 def memory(ctx: Context) -> str:
     total, used = 1341690880, ctx.between(280_000_000, 390_000_000, "memory")
+    used = total * (ctx.converged.memory_percent(ctx.device.name) or 0) // 100 or used
     if "processes" not in ctx.command.expanded:
         return lines(
             "                Head    Total(b)     Used(b)     Free(b)   Lowest(b)  Largest(b)",
-            f"Processor  7F4A2C1010  {total} {used:11} {total - used:11} {total - used - 81920:11}   "
-            "935329792",
+            f"Processor  7F4A2C1010  {total} {used:11} {total - used:11} {total - used - 81920:11} "
+            f"{min(935329792, total - used - 81920):11}",
             " lsmpi_io  7F49B7C1A8     6295128     6294304         824         824         412",
         )
     held = [(at * at * 7 + 1, name, used // (3 + at * at * 9)) for at, name in enumerate(_PROCESSES)]

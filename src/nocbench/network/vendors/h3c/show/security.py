@@ -118,7 +118,7 @@ def _sessions(context: Context, found: list[Session]) -> str:
     for session in found:
         text += _side(context, session, session.packet, session.in_interface)
         text += [*(_verbose(context, session) if context.get("detail") else ()), ""]
-    return lines(text, f"Total sessions found: {len(found)}")
+    return lines(text, f"Total sessions found: {sum(each.alike for each in found)}")
 
 
 def sessions(context: Context) -> str:

@@ -125,7 +125,8 @@ def cpu(context: Context) -> str:
 
 
 def memory(context: Context) -> str:
-    used = context.between(620_000, 980_000, "memory") // 4 * 4
+    strained = _MEMORY_KB * (context.converged.memory_percent(context.device.name) or 0) // 100
+    used = (strained or context.between(620_000, 980_000, "memory")) // 4 * 4
     free, cached, buffers = _MEMORY_KB - used, used // 12 * 4, 1376
     reusable = cached + buffers
     return lines(

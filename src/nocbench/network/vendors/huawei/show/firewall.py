@@ -154,7 +154,7 @@ def sessions(context: Context) -> str:
         and context.address("destination") in (None, each.packet.destination)
     ]
     return lines(
-        f" Current Total Sessions : {len(found)}",
+        f" Current Total Sessions : {sum(each.alike for each in found)}",
         (line for each in found for line in _session(context, each)),
     )
 

@@ -72,10 +72,11 @@ def nat_pools(context: Context) -> str:
 
 
 def nat_sessions(context: Context) -> str:
-    blocks = []
+    blocks, total = [], 0
     for session in context.converged.sessions(context.device.name):
         old, new = session.packet, session.translated
         if new is not None:
+            total += session.alike
             blocks.append(f"""\
      Protocol          : {old.protocol.upper()}({PROTOCOLS.get(old.protocol, 0)})
      SrcAddr  Port Vpn : {ip(old.source):16}{old.source_port}
@@ -86,4 +87,4 @@ def nat_sessions(context: Context) -> str:
        New DestAddr    : {ip(new.destination) if new.destination != old.destination else "----"}
        New DestPort    : {new.destination_port if new.destination_port != old.destination_port else "----"}
 """)
-    return lines("  NAT Session Table Information:", "", blocks, f"  Total : {len(blocks)}")
+    return lines("  NAT Session Table Information:", "", blocks, f"  Total : {total}")

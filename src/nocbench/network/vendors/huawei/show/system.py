@@ -156,7 +156,7 @@ Overload threshold:  90%, Overload clear threshold:  75%, Duration:  480s"""
 
 
 def memory(context: Context) -> str:
-    percent = context.between(24, 47, "memory")
+    percent = context.converged.memory_percent(context.device.name) or context.between(24, 47, "memory")
     total = _MEMORY_MB[context.device.platform] * 1000 * 1024
     used = total * percent // 100 + context.between(0, 9999, "memory used") * 64
     unit, scale = ("Kbytes", 1024) if is_vrp8(context.device) else ("bytes", 1)
