@@ -155,7 +155,8 @@ def _details(context: Context, tables: dict[str, Table]) -> str:
     found = []
     for title, table in tables.items():
         prefixes = covering(context, [nlri.prefix for nlri in table])
-        for entries in (entries for nlri, entries in table.items() if nlri.prefix in prefixes):
+        listed = sorted((nlri for nlri in table if nlri.prefix in prefixes), key=lambda nlri: nlri.prefix)
+        for entries in map(table.__getitem__, listed):
             best, selected = (
                 sum(each.best for each in entries),
                 sum(each.best or each.multipath for each in entries),
