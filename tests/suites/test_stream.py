@@ -5,6 +5,8 @@ import pytest
 
 import nocbench
 from nocbench.core.errors import InputError
+from nocbench.network.vendors.backend import topics_of
+from nocbench.tasks.diagnosis.device_commands import commands_for
 
 
 def prompts(stream, count):
@@ -61,3 +63,27 @@ def test_the_difficulty_reaches_the_generator_and_one_seed_gives_each_split_its_
 def test_a_wrong_setting_is_refused_at_once(name, options, words):
     with pytest.raises(InputError, match=words):
         nocbench.TaskStream(name, seed=1, **options)
+
+
+def test_neighbouring_ip_tasks_share_networks_and_do_not_depend_on_the_order_in_which_they_are_made():
+    stream = nocbench.TaskStream("ip", seed=1, design="metro", kind="path")
+    first, second, later = (stream.suite(index) for index in (0, 23, 24))
+    assert first.tasks[0].group == second.tasks[0].group != later.tasks[0].group
+    assert first.content.tasks[0].faults != second.content.tasks[0].faults
+    assert stream.suite(23).digest == second.digest
+
+
+@pytest.mark.parametrize("name", ["ip", "repair"])
+def test_a_task_that_starts_from_the_generators_networks_prints_what_its_saved_form_does(name, tmp_path):
+    suite = nocbench.TaskStream(name, seed=2, design="metro", causes=1).suite(0)
+    suite.save(tmp_path / "task.json")
+    fresh, stored = (
+        each.start(suite.task_ids[0]) for each in (suite, nocbench.load_suite(tmp_path / "task.json"))
+    )
+    [case, *_] = suite.content.tasks
+    faulted = suite.faulted(case)
+    converged, guilty = faulted.converged(faulted.everything), case.faults[0].patch[0][0][0]
+    for line in commands_for(converged, faulted.flow, guilty, topics_of(converged.network.devices[guilty])):
+        asked = {"device": guilty, "command": line}
+        assert fresh.call("run_command", **asked) == stored.call("run_command", **asked)
+    assert len(fresh.finish("No answer.").transcript.calls) > 20

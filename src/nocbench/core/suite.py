@@ -1,9 +1,9 @@
 """A named, versioned list of tasks."""
 
-import copy
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from itertools import chain, zip_longest
 from os import PathLike
 from pathlib import Path
@@ -21,6 +21,9 @@ T = TypeVar("T")
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 """The built-in `map`, or its equal on a cluster: it keeps the order, and may pickle what it is given."""
 
+TASKS_ON_THE_SAME_NETWORKS = 24
+"""So many neighbouring tasks of a generated IP suite or stream are set on the same few healthy networks."""
+
 
 class Suite(ABC):
     """Holds plain data only, so that it can be pickled and sent to a worker."""
@@ -36,14 +39,19 @@ class Suite(ABC):
         options: Json | None = None,
     ) -> None:
         self.name, self.version = name, version
-        self.digest = digest
-        """Of the whole suite's content, whatever is selected from it."""
+        if digest:
+            self.digest = digest
         self.simulator_version = simulator_version
         self.options = dict(options or {})
         """How it was loaded, where that changes the prompts: the choice of tickets, say."""
         self.source: Path | None = None
         """Where it was loaded from, which a sandbox must not show."""
         self._keep(tasks)
+
+    @cached_property
+    def digest(self) -> str:
+        """Of the whole suite's content, whatever is selected from it. A stream's tasks never need theirs."""
+        return self.stored().digest()
 
     @abstractmethod
     def kind_of(self, task: Task) -> Kind: ...
@@ -116,7 +124,9 @@ class Suite(ABC):
         level: str | None = None,
     ) -> Self:
         """A part of the suite. `limit` counts task ids, spread evenly over kinds and categories."""
-        part = copy.copy(self)
+        part = object.__new__(type(self))
+        vars(part).update(vars(self))  # with what is already built, which `copy` would leave out
+        part.digest = self.digest
         part._keep(select_tasks(self.name, self.tasks, tasks, kind, lang, limit, level))
         return part
 

@@ -6,8 +6,10 @@ from itertools import count
 from typing import Any
 
 from nocbench.core.episode import Episode, EpisodeOptions
-from nocbench.core.suite import Suite
+from nocbench.core.suite import TASKS_ON_THE_SAME_NETWORKS, Suite
 from nocbench.suites.load import generate
+
+_SHARING_NETWORKS = "ip", "repair"
 
 
 class TaskStream:
@@ -28,9 +30,11 @@ class TaskStream:
         """Task `index` as a suite of its own."""
         latest = self._latest
         if latest is None or latest[0] != index:
-            seed = self._draw("task", index)
-            made = generate(self.name, seed=seed, count=1, split=self.split, **self.difficulty)
-            latest = self._latest = index, made.select(lang=self.lang)
+            seeds = {"seed": self._draw("task", index)}
+            if self.name in _SHARING_NETWORKS:
+                seeds["network_seed"] = self._draw("networks", index // TASKS_ON_THE_SAME_NETWORKS)
+            made = generate(self.name, count=1, split=self.split, **seeds | self.difficulty)
+            latest = self._latest = index, made if self.lang is None else made.select(lang=self.lang)
         return latest[1]
 
     def start(self, index: int, *, options: EpisodeOptions | None = None) -> Episode:

@@ -1,6 +1,5 @@
 """One device: its hardware and its whole configuration."""
 
-import pickle
 import zlib
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -12,6 +11,7 @@ from nocbench.network.model.addresses import (
 )
 from nocbench.network.model.bgp import Bgp, Replication, Vrf
 from nocbench.network.model.bgp_rules import RULES, BgpRules
+from nocbench.network.model.copying import copied
 from nocbench.network.model.eigrp import Eigrp
 from nocbench.network.model.firewall import Firewall
 from nocbench.network.model.interfaces import Interface
@@ -191,5 +191,4 @@ class Device:
         return zlib.crc32(repr((self.serial, self.name, about)).encode())
 
     def copy(self) -> "Device":
-        clone: Device = pickle.loads(pickle.dumps(self, pickle.HIGHEST_PROTOCOL))  # 5 times deepcopy's speed
-        return clone
+        return copied(self)

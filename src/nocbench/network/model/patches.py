@@ -23,8 +23,8 @@ def patch_between(before: Network, after: Network) -> Patch:
     return tuple(
         edit
         for name, device in after.devices.items()
-        if device is not before.devices[name]
-        for edit in _edits((name,), write_device(before.devices[name]), write_device(device))
+        if device is not (old := before.devices[name])
+        for edit in _edits((name,), write_device(old, device), write_device(device, old))
     )
 
 

@@ -21,6 +21,7 @@ class NextHops:
     def __init__(self, node: Node, config: Bgp, last_round: dict[str, RouteTable]) -> None:
         self.node, self.config, self._last_round = node.copy(), config, last_round
         self.node.tables = {vrf: table.copy() for vrf, table in node.tables.items()}
+        self.node.statics = []  # They name the tables that will hold this, and a circle outlives its state.
         self._vtep = node.device.vtep_address
         self._costs: dict[str, dict[int, int | None]] = {}
         """By VRF and address. With `_tunnels`, all that BGP's decisions took from other protocols."""

@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from nocbench.core.errors import InputError
-from nocbench.core.suite import Mapper
-from nocbench.network.model.memory import collector_slowed
+from nocbench.core.suite import TASKS_ON_THE_SAME_NETWORKS, Mapper
+from nocbench.network.model.memory import collector_paused
 from nocbench.tasks.answers.briefing import PATH_BRIEFING, rca_briefing
 from nocbench.tasks.diagnosis import search
 from nocbench.tasks.diagnosis.baseline_network import (
@@ -36,11 +36,11 @@ _KIND_SHARES = {"rca": 126, "path": 108}
 _CAUSE_SHARES = (66, 44, 6, 10)
 _HIDDEN_SHARE = 19 / 126
 
-_TASKS_ON_THE_SAME_NETWORKS = 24
 _NETWORKS_TRIED = 6
 _DRAFTS_TRIED = 8
 _PLANS_TRIED = 6
 
+S = TypeVar("S", bound=SimulatedSuite)
 Candidate = tuple[Draft, list[Case]]
 """A draft and its task, with its O1 twin if it has one. With no task, a cause could not be seen."""
 
@@ -52,6 +52,11 @@ class Made:
     cases: list[Case] = field(default_factory=list)
     network: StoredNetwork | None = None
     dropped: list[Drop] = field(default_factory=list)
+    start: Any = None
+    """What its episodes start from, as the proof left it. It stays in the process that made it."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Made, (self.cases, self.network, self.dropped)
 
 
 def generate(*, count: int, mapper: Mapper = map, broken: Any = None, **options: Any) -> SimulatedSuite:
@@ -65,7 +70,19 @@ def generate(*, count: int, mapper: Mapper = map, broken: Any = None, **options:
             )
         )
     made = mapper(partial(make_task, request), range(count))
-    return SimulatedSuite(gather(f"ip-seed{request.seed}", request, made, briefings_of(request)))
+    return suite_of(SimulatedSuite, request, made, briefings_of(request))
+
+
+def suite_of(suite_type: type[S], request: Request, made: Iterable[Made], briefings: dict[str, str]) -> S:
+    """It keeps the converged networks of its last task, which a stream opens at once."""
+    kept: list[Made] = []
+    for each in made:
+        if kept:
+            kept[-1].start = None
+        kept.append(each)
+    suite = suite_type(gather(f"{suite_type.generator}-seed{request.seed}", request, kept, briefings))
+    suite.remember(kept[-1].cases, kept[-1].start)
+    return suite
 
 
 def own_ticket(
@@ -104,6 +121,7 @@ def gather(name: str, request: Request, made: Iterable[Made], briefings: dict[st
     )
 
 
+@collector_paused()
 def make_task(request: Request, index: int) -> Made:
     rng = random.Random(f"{request.split} {request.seed} {index}")
     kind = rng.choices(request.kinds, [_KIND_SHARES[kind] for kind in request.kinds])[0]
@@ -126,7 +144,6 @@ def make_task(request: Request, index: int) -> Made:
     )
 
 
-@collector_slowed()
 def first_proven(
     request: Request,
     kind: str,
@@ -149,7 +166,8 @@ def first_proven(
             problems["the reference agent does not solve it"] += 1
             made.dropped.append(Drop(kind=kind, variants=cases[0].metadata.get("variants", ())))
         else:
-            return replace(made, cases=cases, network=draft.baseline.stored)
+            start = suite.start_of(cases[0], draft.faulted)
+            return replace(made, cases=cases, network=draft.baseline.stored, start=start)
     raise _refusal(request, kind, problems)
 
 
@@ -220,8 +238,9 @@ def _networks(
     if request.network:
         yield own_baseline(request.network)
         return
+    chooser = request.seed if request.network_seed is None else request.network_seed
     for attempt in range(_NETWORKS_TRIED * _effort(request)):
-        seed = network_seed(request.split, request.seed, index // _TASKS_ON_THE_SAME_NETWORKS, attempt)
+        seed = network_seed(request.split, chooser, index // TASKS_ON_THE_SAME_NETWORKS, attempt)
         for design in rng.sample(request.designs, len(request.designs)):
             # The smallest size tells at little cost whether the design can have the cause.
             if plan is None or has_a_place(designed_baseline(design, seed, 1), plan):

@@ -1,6 +1,6 @@
 """A suite of tasks on simulated networks."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -49,13 +49,14 @@ class SimulatedSuite(Suite):
         super().__init__(
             content.name, tasks, digest=digest, version=content.version, simulator_version=SIMULATOR_VERSION
         )
-        self.digest = digest or self.stored().digest()
 
     def kind_of(self, task: Task) -> Kind:
         return self.kinds_by_name[task.kind]
 
     def open(self, task: Task) -> World:
-        return read_only_world(self.converged(task.id), self.cases[task.id].denials)
+        return read_only_world(
+            self._given.get(task.id) or self.converged(task.id), self.cases[task.id].denials
+        )
 
     def world(self, case: Case, faulted: FaultedNetwork) -> World:
         """As `open`, on networks that are already converged."""
@@ -99,6 +100,14 @@ class SimulatedSuite(Suite):
             ]
         return remarks
 
+    def start_of(self, case: Case, faulted: FaultedNetwork) -> object:
+        """All that a task's episodes need of its converged networks."""
+        return faulted.converged(faulted.everything)
+
+    def remember(self, cases: Iterable[Case], start: object) -> None:
+        """Saves building these tasks again. `start` is from `start_of`."""
+        self._given = {case.id: start for case in cases}
+
     def faulted(self, case: Case) -> FaultedNetwork:
         network = self.network(case.network)
         try:
@@ -117,6 +126,7 @@ class SimulatedSuite(Suite):
         # Repeats of a task, and tasks on one network, come close together.
         self.network = lru_cache(maxsize=32)(self._network)
         self.converged = lru_cache(maxsize=32)(self._converged)
+        self._given: dict[str, Any] = {}
 
     def _network(self, name: str) -> Network:
         return network_from_data(self.content.networks[name].data, file=self._file)
@@ -126,7 +136,8 @@ class SimulatedSuite(Suite):
         return ConvergedNetwork(patched(self.network(case.network), self._patches(case)))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("network", "converged")}
+        built = "network", "converged", "_given"
+        return {name: value for name, value in vars(self).items() if name not in built}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -19,7 +19,7 @@ from nocbench.network.model.device import Device
 from nocbench.network.model.network import Flow
 from nocbench.network.model.rule_tables import Rules
 from nocbench.network.protocols.node import Node
-from nocbench.tasks.repair.undoing import without_faults
+from nocbench.tasks.repair.undoing import only_mends_decoys, without_faults
 
 
 class Behaviour:
@@ -69,7 +69,7 @@ class Behaviour:
 
     def _only_mends_decoys(self, device: Device) -> bool:
         designed, _, mended = self._versions(device.name)
-        return without_faults(device, mended, designed) == designed
+        return only_mends_decoys(device, mended, designed)
 
     def _suspects(self) -> Suspects:
         """Not the flows that differ from the mended network only because a cause is still there."""

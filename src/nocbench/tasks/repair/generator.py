@@ -8,6 +8,7 @@ from typing import Any
 
 from nocbench.core.errors import InputError
 from nocbench.core.suite import Mapper
+from nocbench.network.model.memory import collector_paused
 from nocbench.tasks.diagnosis import generator
 from nocbench.tasks.diagnosis.causes import draft_causes, root_cause_case
 from nocbench.tasks.diagnosis.own_incident import broken_network, incident_content
@@ -31,7 +32,7 @@ def generate(*, count: int, mapper: Mapper = map, broken: Any = None, **options:
             incident_content(request, broken_network(options, broken), count, RepairSuite, BRIEFINGS, about)
         )
     made = mapper(partial(make_task, request), range(count))
-    return RepairSuite(generator.gather(f"repair-seed{request.seed}", request, made, BRIEFINGS))
+    return generator.suite_of(RepairSuite, request, made, BRIEFINGS)
 
 
 def for_repair(request: Request) -> Request:
@@ -43,6 +44,7 @@ def for_repair(request: Request) -> Request:
     return replace(request, kinds=(KIND.name,), observability="O1", wanted=wanted, usual=REPAIR_VARIANTS)
 
 
+@collector_paused()
 def make_task(request: Request, index: int) -> generator.Made:
     return generator.first_proven(request, KIND.name, _candidates(request, index), RepairSuite, BRIEFINGS)
 

@@ -10,6 +10,7 @@ from nocbench.network.model.network import Flow, Link
 from nocbench.network.protocols.node import Node
 from nocbench.network.protocols.records import End
 from nocbench.network.protocols.state import State
+from nocbench.tasks.repair.undoing import only_mends_decoys
 
 
 class Tie(NamedTuple):
@@ -30,13 +31,13 @@ def lost_backups(
     """Failures near what differs from the mended network, each with a flow that no longer survives it.
 
     A link or session may stay up and still be of no use, as behind a filter or without its routes.
-    A device that is back at its design has given nothing up.
+    A setting that is back at its design has given nothing up.
     """
     old, design = mended.network.devices, designed.network.devices
     if changed := [
         name
         for name, device in now.network.devices.items()
-        if device is not old[name] and device not in (old[name], design[name])
+        if device is not old[name] and not only_mends_decoys(device, old[name], design[name])
     ]:
         meant = Sweep(designed)
         for failure, flows in lost_redundancy(Sweep(mended), Sweep(now), near(now.state, changed)):

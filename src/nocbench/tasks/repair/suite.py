@@ -30,7 +30,10 @@ class RepairSuite(SimulatedSuite):
     full_marks = ("verified",)
 
     def open(self, task: Task) -> World:
-        return RepairWorld(self.judge(task.id))
+        return RepairWorld(self._given.get(task.id) or self.judge(task.id))
+
+    def start_of(self, case: Case, faulted: FaultedNetwork) -> Judge:
+        return judge_of(case, faulted)
 
     def _task(self, case: Case, shared: Json) -> Task:
         task, devices = super()._task(case, shared), self.content.networks[case.network].data["devices"]

@@ -15,6 +15,11 @@ def without_faults(now: Device, start: Device, mended: Device) -> Device:
     return merged
 
 
+def only_mends_decoys(now: Device, mended: Device, designed: Device) -> bool:
+    """Whether each setting that differs from the mended device's is back at the design."""
+    return without_faults(now, mended, designed) == designed
+
+
 def _merge(now: Any, start: Any, mended: Any) -> Any:
     if start == mended or now == mended:
         return now

@@ -39,13 +39,22 @@ def read_device(name: str, value: Any) -> Device:
     return device
 
 
-def write_device(device: Device) -> dict[str, Any]:
-    data: dict[str, Any] = plain.write(device, without=("name", "interfaces"))
+def write_device(device: Device, beside: Device | None = None) -> dict[str, Any]:
+    """The settings and interfaces that it has in common with the device `beside` it are left out."""
+    if beside and beside.platform != device.platform:
+        beside = None
+    differing = beside and {name for name in _SETTINGS if getattr(device, name) != getattr(beside, name)}
+    data: dict[str, Any] = plain.write(device, only=differing, without=("name", "interfaces"))
     ports = [name for name, each in device.interfaces.items() if each.kind is PHYSICAL]
     if ports != device.spec.port_names():
         data["ports"] = len(ports) if ports == device.spec.port_names(len(ports)) else ports
-    written = {name: _write_interface(device, each) for name, each in device.interfaces.items()}
-    if interfaces := {name: entry for name, entry in written.items() if entry or name not in ports}:
+    written = {
+        name: _write_interface(device, each)
+        for name, each in device.interfaces.items()
+        if not beside or each != beside.interfaces.get(name)
+    }
+    interfaces = {name: entry for name, entry in written.items() if entry or name not in ports}
+    if interfaces or beside:
         data["interfaces"] = interfaces
     # The lengthy parts that say least go last.
     return data | {name: data.pop(name) for name in ("management", "history") if name in data}
