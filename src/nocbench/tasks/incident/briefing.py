@@ -39,9 +39,9 @@ devices give no login."""
 
 TRAFFIC = """\
 Each flow is hashed onto one equal-cost branch and one bundle member at each hop, and its replies are hashed
-on their own. When a bundle's members change, its flows are hashed anew. Load follows the time of day, as it
-did yesterday, and a link drops what it is offered beyond its speed, so moving traffic can congest something
-else. Probe agents and monitors lose up to 0.4% of their packets by themselves."""
+on their own. When a bundle's members change, its flows are shared out anew. Load follows the time of day, as
+it did yesterday, and a link drops what it is offered beyond its speed, so moving traffic can congest
+something else. Probe agents and monitors lose up to 0.4% of their packets by themselves."""
 
 
 def briefing(rules: Rules, labels: Mapping[str, str], design_note: str) -> str:
@@ -52,8 +52,9 @@ def briefing(rules: Rules, labels: Mapping[str, str], design_note: str) -> str:
 Your job
 The shift lasts {rules.minutes} minutes. Limit the damage, mend what you can, send out or escalate what you
 cannot, and name the causes. A cause is a fault that costs services traffic during the shift. There may be
-several, or none, and one may begin in the first half of the shift. Each harms the service of some ticket
-that is open at the start or comes within half an hour of it, but one ticket may have several causes.
+several, or none. Some may begin during the first half of the shift. Each cause harms the service of a ticket
+that is open at the start, or that comes within half an hour after that cause began. One ticket may have
+several causes, and some of them may have no other ticket.
 Loss can be as little as 1% on one member of a bundle. It may come and go in spells of five minutes by the
 clock, at random or only once in every 20 to 30 minutes.
 Tickets are vague, their times and guesses may be wrong, and some have no fault of the network
@@ -74,8 +75,8 @@ What is scored
 Impact is the traffic that services lose, whoever caused it, weighted by class ({weights}).
 It runs to the end of the shift, whenever you answer, and you may answer after the shift has ended.
 - recovery: the impact that you avoided, as a share of what an engineer who knew the causes would avoid.
-- resolved: you name every cause and nothing else; each is mended, contained (its traffic takes other ways),
-  or has the right dispatch or escalation ordered; and you did no harm.
+- resolved: you name every cause and nothing else; each is mended, contained (the traffic that it harms
+  takes other ways), or has the right dispatch or escalation ordered; and you did no harm.
 Harm is impact that you caused, by congestion, outages, or shutdowns and field work on sound links, of
 over {TOLERATED_SHARE:.0%} of the impact of doing nothing. It is also any of these at the end: a sound
 link or a routing neighbour left down (a cause's own link may be), traffic opened that the design denies, a
@@ -83,4 +84,5 @@ protection removed, an MTU lowered, or management access changed.
 
 Labels
 {meanings}
-For a fault of a link, name either end by its physical port: the member, not the bundle."""
+For a fault of a link, name either end by its physical port: the member, not the bundle. For a few
+ports of one card, any one will do, and for a stale entry, the bundle or a member."""

@@ -125,12 +125,11 @@ def effect_of(cause: Cause, designed: Steady, end: int) -> tuple[Effect, float] 
         return None
     worst, begins = int(impacts.argmax()), int(np.flatnonzero(impacts)[0])
     shares = loads[worst].lost_by_service / loads[worst].offered_by_service
-    if shares.max() < NOTICED_SHARE:
+    if not (noticed := int(np.count_nonzero(shares >= NOTICED_SHARE))):
         return None
     services = tuple(np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)].tolist())
     recurs = any(each.every_slots > 1 for each in timeline.impairments)
     start = slots[begins] if begins and not recurs else max(first, -4 * 3600)
-    effect = Effect(
-        start=start, worst=slots[worst], impact=round(float(impacts[worst]), 4), services=services
-    )
+    most = round(float(impacts[worst]), 4)
+    effect = Effect(start=start, worst=slots[worst], impact=most, services=services, noticed=noticed)
     return effect, float(impacts[begins:].mean())

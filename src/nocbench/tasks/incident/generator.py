@@ -147,7 +147,7 @@ def _draft(request: Request, at: Placement, task_id: str, count: int, least: int
         background=background(at, causes, [effect.start for effect in effects]),
         causes=causes,
         effects=effects,
-        tickets=write_tickets(at, effects),
+        tickets=write_tickets(at, causes, effects),
     )
     try:
         return _with_oracle(case, at.designed)

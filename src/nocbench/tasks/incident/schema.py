@@ -66,12 +66,14 @@ class Effect(Record):
     """Weighted Mbit/s at that time."""
     services: tuple[int, ...]
     """Those that it harms then, the worst hit first."""
+    noticed: int
+    """How many of them lose enough for their users to complain."""
 
 
 def tells_of(ticket: Ticket, effect: Effect) -> bool:
-    """It is about a service that the cause harms, and comes in time. One ticket may tell of several."""
+    """It comes in time, from users who would notice the cause. One ticket may tell of several."""
     timely = effect.start <= ticket.at <= max(effect.start + TICKET_WITHIN_S, 0)
-    return timely and ticket.service in effect.services
+    return timely and ticket.service in effect.services[: effect.noticed]
 
 
 class Case(Record):
