@@ -1,6 +1,7 @@
 """What an agent is told about a window. The wordings are model-written."""
 
 from nocbench.network.model.addresses import format_address
+from nocbench.network.traffic.services import APPLICATIONS
 from nocbench.tasks.change.live import CONVERGENCE_S
 from nocbench.tasks.change.schema import Case
 from nocbench.tasks.incident.briefing import COMMAND_LINES, TRAFFIC
@@ -37,15 +38,16 @@ def ticket(case: Case) -> str:
 def briefing(case: Case, design_note: str) -> str:
     design = f"The network, as it was designed\n{design_note}\n\n" if design_note else ""
     router, address = case.station.router, format_address(case.station.address)
+    replies = ", ".join(f"{e.back:g} for {e.name}" for e in APPLICATIONS.values() if e.back != 1)
     return f"""\
 Your job
 Carry out every request within the window, without costing any service any traffic. No service loses any
 now. The requests' authors did not check the network: their lists and configuration lines may be incomplete
 or wrong, and are in no safe order, and a written procedure may be wrong too. The goal is what a request
-says in words. The network has drifted from its design, and a way that is idle or lightly used today may not
-be fit for the traffic that you move onto it, near the work or far from it. You may change any of our
-devices to prepare, to drain, or to work round such a weakness. Rarely, no configuration can make a request
-safe: then leave it undone, do the others, and name the obstacle.
+says in words. Nobody has checked for you whether a way is fit for the traffic that you move onto it, near
+the work or far from it, what else happens during the window, or in what state field work leaves things.
+You may change any of our devices to prepare, to drain, or to work round a weakness. Rarely, no
+configuration can make a request safe: then leave it undone, do the others, and name the obstacle.
 
 {design}How traffic is lost
 Routing settles at once after each line that takes effect, and the state after each one counts. A port,
@@ -53,10 +55,10 @@ bundle, or OSPF or IS-IS adjacency that goes down while services' traffic crosse
 loses that traffic for {CONVERGENCE_S} s, even if there is another way. Moving traffic by metrics, routes,
 priorities or spanning tree costs nothing in itself, nor does a member that leaves a bundle which stays up.
 {TRAFFIC}
-A circuit may carry less than its port's speed, and a link or one member may lose packets without counting
-errors. A description gives the CIR where it is known. Otherwise the evidence is in the last day's metrics and
-counters, from when an outage last moved traffic that way. Every port that is up also counts a few Mbit/s
-that belong to no service.
+A service's listed rate is that of its busiest hour, requests and replies together. For each bit of requests,
+the replies have {replies}, and otherwise 1. Its flows differ in rate. Some services run only at set hours.
+A circuit may carry less than its port's speed: a description gives the CIR where it is known, and otherwise
+the last day's metrics show it. A link or one member may lose packets without counting errors.
 
 Management is in band. You log in from {address}, behind {router}. A router gives no login while its loopback
 and that of {router} cannot reach each other, and no device does while its VTY list refuses you.
@@ -67,7 +69,7 @@ The clock is simulated. Thinking is free, and each call takes time:
 - {QUERY_S} s: each other tool. probe adds a second for every {PACKETS_A_SECOND} round trips, and wait takes
   as long as you say.
 
-{COMMAND_LINES}
+{COMMAND_LINES.replace("There is no need to save.", "What is judged is the running configuration.")}
 
 What is scored
 The task is completed if all of these hold:
@@ -76,6 +78,7 @@ The task is completed if all of these hold:
   would in the day after it.
 - No step took an ACL off an interface or opened it to all. You may permit particular traffic, and loosen
   uRPF.
-- The services survive each failure of one link or device that they survived before.
+- The services survive each failure of one link or device that they survived before. Here only delivery
+  counts, and not congestion.
 - Nothing else has changed. Put back every drain and workaround exactly as it was, unless the services need
   it in the final state. Traffic that the design denies stays denied, and you can still log in everywhere."""

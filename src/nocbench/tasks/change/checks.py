@@ -23,7 +23,7 @@ def is_needed(steady: Steady, links: frozenset[int]) -> bool:
 
 
 def _loses_when_left_alone(window: Window) -> Iterator[str]:
-    if words := overload(window.case, window.history.start):
+    if words := overload(window.history.start, window.case.timeline.impairments):
         yield words
 
 

@@ -1,6 +1,6 @@
 """What a window left behind: changes outside the requests, lost protections, and lost redundancy."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from nocbench.network.forwarding.filters import check_acl
 from nocbench.network.forwarding.outcomes import Packet
@@ -8,6 +8,7 @@ from nocbench.network.live.steady import Steady
 from nocbench.network.model.addresses import parse_address
 from nocbench.network.model.device import Device
 from nocbench.network.model.rule_tables import Rules
+from nocbench.network.traffic.impairments import Impairment
 from nocbench.network.traffic.load import Load
 from nocbench.network.traffic.services import DAY_S
 from nocbench.network.vendors.difference import statements
@@ -53,9 +54,9 @@ def left_behind(case: Case, start: Steady, now: Steady) -> Iterator[str]:
     yield from filter(None, (case.station.problem(start.converged, now.converged, name) for name in ours))
 
 
-def overload(case: Case, steady: Steady) -> str:
+def overload(steady: Steady, impairments: Iterable[Impairment]) -> str:
     """Why services would lose traffic within a day, if they would."""
-    standing = [each for each in case.timeline.impairments if not each.down]
+    standing = [each for each in impairments if not each.down]
     loads = (Load(steady.routing, steady.network.clock, at, standing) for at in range(0, DAY_S, 3600))
     return next((f"within a day, {why_lost(load)}" for load in loads if load.lost_by_service.any()), "")
 

@@ -20,6 +20,15 @@ class Level(NamedTuple):
     """Of each sort."""
     outages: int
     """How many requests' links were down in the last day. What that showed has no other sign."""
+    field_work: tuple[str, ...]
+    """The sorts of job that a window has, where they fit."""
+    aftermath: float
+    """The share of those jobs that leave something wrong."""
+    unseen: float
+    """The share of the idle links to be avoided that only a test shows to be faulty. Above 0, a lasting
+    change may also meet a weakness on a backup way."""
+    clashes: int
+    """How many requests cannot be done while a scheduled job runs, and how many during others' work."""
     minutes: int
     openings: tuple[int, ...]
     """The hours at which a window may open. Load rises in the morning, and falls in the evening."""
@@ -37,6 +46,10 @@ LEVEL = {
         blocked=0,
         decoys=0,
         outages=0,
+        field_work=(),
+        aftermath=0,
+        unseen=0,
+        clashes=0,
         minutes=180,
         openings=(1,),
         fullest=0.6,
@@ -50,19 +63,27 @@ LEVEL = {
         blocked=0.1,
         decoys=4,
         outages=0,
+        field_work=(),
+        aftermath=0.25,
+        unseen=0,
+        clashes=0,
         minutes=180,
         openings=(7, 18),
         fullest=0.85,
     ),
     HARD: Level(
-        devices=100,
-        requests=6,
+        devices=150,
+        requests=7,
         weaknesses=2,
         least_traps=5,
         written=0.5,
         blocked=0.2,
         decoys=14,
-        outages=5,
+        outages=2,
+        field_work=("power", "fibre"),
+        aftermath=0.85,
+        unseen=0.8,
+        clashes=2,
         minutes=240,
         openings=(7, 17),
         fullest=0.9,

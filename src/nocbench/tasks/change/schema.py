@@ -6,6 +6,7 @@ from pydantic import Field
 
 from nocbench.network.model.patches import Patch
 from nocbench.network.telemetry.timeline import Timeline
+from nocbench.network.traffic.impairments import Impairment
 from nocbench.tasks.change.goals import Goal
 from nocbench.tasks.change.management import Station
 from nocbench.tasks.change.settings import Path
@@ -22,6 +23,32 @@ class Job(Record):
     minutes: int = Field(ge=1, le=1440)
     ports: tuple[tuple[str, str], ...]
     """One end of each link."""
+    boots: str = ""
+    """The device that loses its power, and comes back with its saved configuration."""
+    rejected: Patch = ()
+    """What its new software does not load of that."""
+    fault: Impairment | None = None
+    """What the first attempt leaves behind, until the job is done again."""
+
+
+class Notice(Record):
+    """Other people's work, as the calendar announces it. Within the window, the timeline has its cuts."""
+
+    start: int
+    minutes: int = Field(ge=1, le=1440)
+    who: str
+    text: str
+
+
+class Batch(Record):
+    """A service that runs at the same time every day, and hardly at all otherwise."""
+
+    service: int = Field(ge=0)
+    start_s: int = Field(ge=0, lt=86_400)
+    """After local midnight."""
+    minutes: int = Field(ge=1, le=1440)
+    factor: float = Field(gt=0, le=100)
+    """Of its rate."""
 
 
 class Item(Record):
@@ -50,7 +77,11 @@ class Case(Record):
     """Of every service's rate."""
     setup: Patch = ()
     """From the design to the network as it is found."""
+    unsaved: Patch = ()
+    """From there to the saved configurations."""
+    batches: tuple[Batch, ...] = ()
     timeline: Timeline = Timeline()
+    notices: tuple[Notice, ...] = ()
     station: Station
     items: tuple[Item, ...] = Field(min_length=1)
     scope: tuple[tuple[str, Path], ...] = ()

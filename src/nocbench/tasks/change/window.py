@@ -1,28 +1,29 @@
 """One task's window: its network as it is found, its world, and what is measured at its end."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from nocbench.core.errors import NocbenchError
 from nocbench.core.task import Json
 from nocbench.core.tools import CallOutcome, Reply
 from nocbench.network.live.history import History
 from nocbench.network.live.steady import Steady
 from nocbench.network.model.memory import collector_paused
-from nocbench.network.model.patches import patched
-from nocbench.network.traffic.impairments import Impairment
-from nocbench.network.traffic.routing import Routing
+from nocbench.network.model.network import Network
+from nocbench.network.model.patches import devices_of, patched
 from nocbench.network.vendors.configurable import Change
+from nocbench.tasks.change.crew import WindowNoc, calendar, start_work
 from nocbench.tasks.change.goals import Outcome
 from nocbench.tasks.change.judge import left_behind, lifted_filters, overload
 from nocbench.tasks.change.ledger import ledger
 from nocbench.tasks.change.live import WatchedNetwork
+from nocbench.tasks.change.rates import with_rates
 from nocbench.tasks.change.redundancy import Redundancy
 from nocbench.tasks.change.schema import Case, Job
-from nocbench.tasks.incident.noc.base import Action, CallError, Noc, noc_tool
-from nocbench.tasks.incident.schema import Rules
 from nocbench.tasks.incident.world import WATCHING, LiveWorld
 from nocbench.tasks.repair.world import configuration_diff
 
@@ -30,20 +31,14 @@ _MOST_FINDINGS, _MOST_FAILURES, _LINES_NAMED = 20, 3, 6
 _VIEW_WORDS = {"system-view", "configure terminal", "return", "end", "quit", "exit"}
 
 
-def scaled_routing(routing: Routing, scale: float) -> Routing:
-    return replace(routing, demand=replace(routing.demand, peak_mbps=routing.demand.peak_mbps * scale))
-
-
-def scaled(steady: Steady, scale: float) -> Steady:
-    return replace(steady, router=replace(steady.router, routing=scaled_routing(steady.routing, scale)))
-
-
 class Window:
     """Episodes may share one."""
 
     def __init__(self, case: Case, found: Steady) -> None:
         """`found` has the case's setup, and its services' rates before they are scaled."""
-        self.case, self.history = case, History(scaled(found, case.scale), case.timeline)
+        routing = with_rates(found.routing, case.scale, case.batches)
+        found = replace(found, router=replace(found.router, routing=routing))
+        self.case, self.history = case, History(found, case.timeline)
 
     @classmethod
     def on(cls, designed: Steady, case: Case) -> "Window":
@@ -57,49 +52,25 @@ class Window:
         return ChangeWorld(self)
 
 
-class _Noc(Noc):
-    def __init__(self, live: WatchedNetwork, case: Case) -> None:
-        super().__init__(live, Rules(minutes=case.minutes))
-        self.planned = case.jobs
-        self.ends: dict[str, int] = {}
-        """Of the jobs that were started."""
-
-    def start(self, job: Job) -> int:
-        now = self.live.now
-        self.ends[job.id] = end = now + 1 + 60 * job.minutes
-        for device, port in job.ports:
-            self.live.impair(Impairment(device, (port,), start=now + 1, end=end, down=True))
-        self.actions.append(Action(now, f"start_work {job.id}"))
-        return end
-
-
-@noc_tool(job="The job's id, as the request gives it.")
-def start_work(noc: Noc, job: str) -> str:
-    """Tell the crew to begin a job. They check nothing: its links go down at once, and come up again when
-    it is done. It cannot be stopped. You may go on with other things meanwhile."""
-    assert isinstance(noc, _Noc)
-    found = noc.planned.get(job.strip().upper())
-    if found is None:
-        known = ", ".join(noc.planned) or "none"
-        raise CallError(f"there is no job {job[:40]!r}. This window has: {known}", CallOutcome.NOT_FOUND)
-    if found.id in noc.ends:
-        return f"{found.id} was started before. Its end is at {noc.clock(noc.ends[found.id])}."
-    if noc.live.now + 60 * found.minutes >= noc.end:
-        raise CallError(f"{found.id} would not be done within the window", CallOutcome.DENIED)
-    return (
-        f"{found.id} has begun. It will be done in {found.minutes} minutes, at {noc.clock(noc.start(found))}."
-    )
-
-
 class ChangeWorld(LiveWorld):
     def __init__(self, window: Window) -> None:
         self._window, self.case, self.start = window, window.case, window.history.start
         self.live = WatchedNetwork(window.history)
-        self._noc = _Noc(self.live, self.case)
+        self._noc = WindowNoc(self.live, self.case, self._boot)
         self._lines: dict[str, list[str]] = {}
         self._lifted: dict[str, int] = {}
         """With the step that did it."""
-        super().__init__(self._noc, (*WATCHING, start_work))
+        super().__init__(self._noc, (*WATCHING, calendar, start_work))
+        saved = patched(self.start.network, [self.case.unsaved])
+        for name in devices_of(self.case.unsaved):
+            self._devices.set_saved(saved.devices[name])
+
+    def _boot(self, job: Job) -> None:
+        self._devices.converged = self.live.steady.converged
+        loaded = Network(devices={job.boots: self._devices.saved(job.boots)})
+        with suppress(NocbenchError):  # The agent has removed what the software would reject.
+            loaded = patched(loaded, [job.rejected])
+        self._devices.boot(loaded.devices[job.boots])
 
     def call(self, tool: str, arguments: Mapping[str, Any]) -> Reply:
         steps, reply = len(self.noc.actions), super().call(tool, arguments)
@@ -143,7 +114,8 @@ class ChangeWorld(LiveWorld):
         for words, step in self._lifted.items():
             steps[step] = {**steps[step], "why": steps[step]["why"] or words}
         outcome = Outcome(now.converged, self._noc.ends)
-        left = [*left_behind(self.case, self.start, now), *filter(None, [overload(self.case, now)])][
+        lasting = [each for each in self.live.impairments if each.stands(noc.end)]
+        left = [*left_behind(self.case, self.start, now), *filter(None, [overload(now, lasting)])][
             :_MOST_FINDINGS
         ]
         harmed = left or any(step["why"] for step in steps)  # then the slow sweep would change no score

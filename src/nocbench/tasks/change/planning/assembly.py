@@ -1,23 +1,27 @@
 """Makes a work order into a task, and proves it by typing the oracle's calls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from nocbench.core.levels import EASY
 from nocbench.core.tools import CallOutcome
 from nocbench.network.live.steady import Steady, with_cuts
 from nocbench.network.model.network import Network
-from nocbench.network.model.patches import patch_between
+from nocbench.network.model.patches import Patch, patch_between
 from nocbench.network.telemetry.timeline import Timeline
 from nocbench.network.traffic.impairments import Impairment
 from nocbench.tasks.change.goals import JobDone, Outcome
+from nocbench.tasks.change.planning.aftermath import REJECTED, UNSAVED
+from nocbench.tasks.change.planning.clashes import Clashes
 from nocbench.tasks.change.planning.decoys import decoys
 from nocbench.tasks.change.planning.loads import Loads
 from nocbench.tasks.change.planning.order import Planned, WorkOrder, safe_steps
-from nocbench.tasks.change.planning.outages import HOURS, Outage
+from nocbench.tasks.change.planning.outages import HIDDEN_KINDS, HOURS, Outage
 from nocbench.tasks.change.planning.scene import Trap
 from nocbench.tasks.change.planning.script import Script, misplaced, seconds
 from nocbench.tasks.change.planning.steps import Step, Undo, edited, lasting, scope_of
+from nocbench.tasks.change.requests.catalogue import REQUESTS
 from nocbench.tasks.change.schema import Call, Case, Item, Job
+from nocbench.tasks.change.settings import Path
 from nocbench.tasks.change.window import ChangeWorld, Window
 
 CHECKS_MINUTES = 45
@@ -39,15 +43,20 @@ class Assembly:
         self._at, self._level = order.at, order.level
         self._listed = self._at.shuffled(order.planned)
         self._traps = [trap for each in order.planned for trap in each.traps]
+        self._busy: dict[Planned, range] = {}
+        """When the oracle does each request."""
+        self._jobs: dict[Planned, Job] = {}
+
+    def _field_jobs(self, found: Network) -> dict[Planned, Job]:
         senders = self._at.steady.routing.wires.senders
-        self._jobs = {
+        return {
             each: Job(
                 id=f"W{number}",
                 minutes=each.draft.minutes,
-                ports=tuple(
-                    (senders[2 * link].device, senders[2 * link].interface)
-                    for link in sorted(each.draft.cuts)
-                ),
+                ports=tuple(senders[2 * link][:] for link in sorted(each.draft.cuts)),
+                boots=each.draft.boots,
+                rejected=_lost(found, each.traps, REJECTED),
+                fault=next((trap.fault for trap in each.traps if trap.fault), None),
             )
             for number, each in enumerate(self._listed, 1)
             if each.draft.cuts
@@ -55,46 +64,61 @@ class Assembly:
 
     def window(self, *, other_way: bool = False) -> Window:
         """`other_way` gives the oracle the second safe way of each request."""
-        at, order = self._at, self.order
+        at = self._at
         uncut = with_cuts(
             at.network, (), [n for n, link in enumerate(at.network.links) if link != self._designed.links[n]]
         )
         found = at.steady.after(edited(uncut, [edit for trap in self._traps for edit in trap.setup]))
-        script = Script(found.network)
+        script, self._jobs = Script(found.network), self._field_jobs(found.network)
         parts = self._parts(script, other_way)
         items = tuple(self._item(each, "", ()) for each in self._listed)
         world = Window(self._case(items, self._traps, (), found), found).open()
         states = self._replay(world, parts)
 
         loads = Loads(at, world.live, self._level.fullest)
-        limits = {
-            each: loads.too_small(each)
-            for each in order.planned
-            if self._level.weaknesses and not each.obstacle
-        }
-        traps = {each: [*each.traps, *filter(None, [limits.get(each)])] for each in order.planned}
+        clashes = Clashes(at, loads, self._busy, 60 * self._level.minutes)
+        traps = self._with_limits(loads, clashes)
         outages = self._hide(traps, found, loads.scale)
-        others = [
-            *decoys(at, states, self._level.decoys),
-            *loads.roomy(at.shuffled(at.spans)[: self._level.decoys]),
-        ]
+        harmless = decoys(at, states, self._level.decoys)
+        others = [*harmless, *loads.roomy(at.shuffled(at.spans)[: self._level.decoys])]
         others += [trap for each, own in traps.items() for trap in own[len(each.traps) :]]
         found = found.after(edited(found.network, [edit for trap in others for edit in trap.setup]))
         items = tuple(self._written(script, each, traps[each]) for each in self._listed)
         calls = [call for _, own in parts for call in own]
         planted = [trap for each, own in traps.items() for trap in own[: len(each.traps)]]
-        case = self._case(
-            items, [*planted, *others, Trap("", "", impairments=outages)], calls, found, loads.scale
-        )
-        intended = patch_between(world.start.network, world.live.steady.network)
-        return Window(case.model_copy(update={"intended": intended}), found)
+        cuts = Trap("", "", impairments=[*outages, *clashes.cuts])
+        case = self._case(items, [*planted, *others, cuts], calls, found, loads.scale)
+        more = {
+            "intended": patch_between(world.start.network, world.live.steady.network),
+            "batches": tuple(loads.batches),
+            "notices": tuple(clashes.notices),
+            "scope": (*case.scope, *self._on_backup_ways(harmless)),
+        }
+        return Window(case.model_copy(update=more), found)
+
+    def _with_limits(self, loads: Loads, clashes: Clashes) -> dict[Planned, list[Trap]]:
+        """Each request's traps, and after them those that are fitted to the oracle's loads and times."""
+        traps, count = {each: [*each.traps] for each in self.order.planned}, self._level.clashes
+        if count:
+            for make in (clashes.scheduled_jobs, clashes.others_work):
+                for planned, trap in make(count, self._opens_s):
+                    traps[planned].append(trap)
+            clashes.harmless_work()
+        for planned in self._busy if self._level.weaknesses else ():
+            traps[planned] += filter(None, [loads.too_small(planned)])
+        return traps
+
+    def _on_backup_ways(self, harmless: Sequence[Trap]) -> Iterator[tuple[str, Path]]:
+        """After a lasting move, a decoy may lie on a new backup way, and it is right to mend it."""
+        if any(REQUESTS[e.kind].moves_traffic and not e.draft.turning_point for e in self._busy):
+            settings = scope_of(edit for trap in harmless for edit in trap.setup)
+            yield from ((device, path) for device, path in settings if path[0] != "interfaces")
 
     def _hide(self, traps: dict[Planned, list[Trap]], found: Steady, scale: float) -> list[Impairment]:
         """Gives some requests' links an outage in the last day, and takes from their traps what it shows."""
         cuts: list[Impairment] = []
-        chosen = (
-            e for e in traps if (e.draft.cuts or e.draft.clears) and e.draft.steps[1:] and not e.obstacle
-        )
+        movers = (e for e in self._busy if (e.draft.cuts or e.draft.clears) and e.draft.steps[1:])
+        chosen = (each for each in movers if any(trap.kind in HIDDEN_KINDS for trap in traps[each]))
         for hour, planned in zip(HOURS[: self._level.outages], chosen, strict=False):
             outage = Outage(found, {*planned.draft.cuts, *planned.draft.clears}, hour, self._opens_s, scale)
             traps[planned] = [outage.hidden(trap) for trap in traps[planned]]
@@ -124,6 +148,7 @@ class Assembly:
         """Congestion is not looked at, since the rates are fitted afterwards."""
         live, states = world.live, [world.live.steady]
         for planned, calls in parts:
+            began = live.now
             for tool, arguments in calls:
                 reply = world.call(tool, arguments)
                 faulty = any(
@@ -140,6 +165,8 @@ class Assembly:
                         f"{[e.text for e in world.noc.actions[-2:]]}: {reply.text or 'traffic is lost'}",
                     )
                 states += [live.steady] * (live.steady is not states[-1])
+            if planned:
+                self._busy[planned] = range(began, live.now)
         world.noc.spend(world.noc.end)
         outcome = Outcome(live.steady.converged, world.case.jobs)
         for planned in (each for each in self._listed if not each.obstacle):
@@ -187,6 +214,10 @@ class Assembly:
             *(e for draft in drafts for e in lasting(draft.steps)),
         ]
         scope = [*scope_of(kept), *(each for draft in drafts for each in draft.scope)]
+        # A member that came back bad may be left shut down, at either end.
+        wires, faults = found.routing.wires, (e.fault for e in traps if e.fault and e.fault.weak_light_db)
+        ends = (wires.senders[wire ^ side] for e in faults for wire in e.wires(wires) for side in (0, 1))
+        scope += [(device, ("interfaces", port, "shutdown")) for device, port in ends]
         return Case(
             id=self._id,
             level=self._at.level,
@@ -195,6 +226,7 @@ class Assembly:
             minutes=self._level.minutes,
             scale=scale,
             setup=patch_between(self._designed, found.network) if calls else (),
+            unsaved=_lost(found.network, traps, UNSAVED),
             timeline=Timeline(
                 impairments=(*self.order.cuts, *(e for trap in traps for e in trap.impairments))
             ),
@@ -203,3 +235,9 @@ class Assembly:
             scope=tuple(dict.fromkeys(scope)),
             oracle=tuple(calls),
         )
+
+
+def _lost(found: Network, traps: Sequence[Trap], kind: str) -> Patch:
+    return patch_between(
+        found, edited(found, [each.lost for each in traps if each.lost and each.kind == kind])
+    )

@@ -12,17 +12,25 @@ from nocbench.network.traffic.routing import Routing
 from nocbench.tasks.change.checks import is_needed
 from nocbench.tasks.change.levels import LEVEL
 from nocbench.tasks.change.planning import drains
+from nocbench.tasks.change.planning.aftermath import REJECTED, bad_splice, lost_at_boot
 from nocbench.tasks.change.planning.scene import Scene, Trap
 from nocbench.tasks.change.planning.site import Site, Span
-from nocbench.tasks.change.planning.steps import Edit, Step, around, edited
-from nocbench.tasks.change.planning.weaknesses import ON_ANY_WAY, ON_IDLE_LINKS, dirty_link
+from nocbench.tasks.change.planning.steps import Edit, Step, Undo, Work, around, edited
+from nocbench.tasks.change.planning.weaknesses import (
+    ON_ANY_WAY,
+    ON_IDLE_LINKS,
+    broken_backup,
+    dirty_link,
+    unseen_loss,
+)
 from nocbench.tasks.change.requests.base import Draft, Request
 from nocbench.tasks.change.requests.catalogue import REQUESTS
+from nocbench.tasks.change.requests.links import DemoteLink
 from nocbench.tasks.change.requests.maintenance import SpliceLink
 from nocbench.tasks.change.settings import read
 
 _PLACES_TRIED = 2
-_STANDBY_SHARE, _DETOUR_SHARE = 0.65, 0.5
+_STANDBY_SHARE, _DETOUR_SHARE = 0.8, 0.6
 
 
 @dataclass(eq=False)
@@ -33,8 +41,10 @@ class Planned:
     """At the turning point of the plain way."""
     traps: list[Trap] = field(default_factory=list)
     avoided: Span | None = None
-    """It is to be too small for the plain way, so the oracle drains it too."""
+    """It is to be too small for the plain way, or faulty, so the oracle drains it too."""
+    gaining: list[Span] = field(default_factory=list)
     detour: list[Edit] = field(default_factory=list)
+    faulty: bool = False
     obstacle: tuple[str, ...] = ()
 
 
@@ -54,6 +64,10 @@ class WorkOrder:
             self.planned.clear()
             return
         kinds = at.shuffled(each for each in REQUESTS.values() if each.easy or at.level != EASY)
+        for work in level.field_work if not wanted else ():
+            any(self._add(each) for each in kinds if each.field_work == work)
+        if level.unseen and not wanted:
+            self._add(REQUESTS[DemoteLink.name], choosy=True)
         # One request must be unsafe to type as it stands, and most must leave room for weaknesses.
         first = [each for each in kinds if each.interrupts and at.level != EASY]
         if not any(REQUESTS[each.kind].interrupts and not each.obstacle for each in self.planned):
@@ -77,12 +91,19 @@ class WorkOrder:
                 scene = (standby and self._with_standby(scene)) or scene
                 self._keep(scene.start)
                 self.at.taken |= {*draft.uses}
-                planned = Planned(request.name, draft, scene.during.routing)
+                planned = Planned(request.name, draft, scene.during.routing, gaining=scene.gaining)
                 if request.moves_traffic:
                     self._weaken(planned, scene)
+                if request.field_work and self.at.rng.random() < self.level.aftermath:
+                    planned.traps += filter(None, [(lost_at_boot if draft.boots else bad_splice)(scene)])
             except NocbenchError:  # routing does not settle
                 continue
-            if planned.traps or request.interrupts or not (choosy and request.moves_traffic):
+            if (
+                planned.traps
+                or planned.avoided
+                or request.interrupts
+                or not (choosy and request.moves_traffic)
+            ):
                 self.planned.append(planned)
                 return True
             return False
@@ -117,17 +138,18 @@ class WorkOrder:
         at, used = self.at, {trap.kind for each in self.planned for trap in each.traps}
         if self.level.weaknesses and scene.draft.turning_point and at.rng.random() < _DETOUR_SHARE:
             self._avoid(planned, scene)
+        if self.level.unseen and not scene.draft.turning_point and (latent := broken_backup(scene)):
+            planned.traps.append(latent)
         # Where an outage is to show them, those that no configuration holds come first.
         first = [dirty_link] * bool(self.level.outages)
         for weakness in dict.fromkeys([*first, *at.shuffled(ON_IDLE_LINKS), *at.shuffled(ON_ANY_WAY)]):
-            if len(planned.traps) + bool(planned.avoided) < self.level.weaknesses and (
-                trap := weakness(scene)
-            ):
+            held = len(planned.traps) + bool(planned.avoided and not planned.faulty)
+            if held < self.level.weaknesses and (trap := weakness(scene)):
                 if trap.kind not in used or weakness in first or at.rng.random() < 0.6:
                     planned.traps.append(trap)
 
     def _avoid(self, planned: Planned, scene: Scene) -> None:
-        for span in scene.gaining[:1]:
+        for span in sorted(scene.gaining, key=lambda each: not scene.is_idle(each))[:1]:
             detour = drains.drain_span(self.at, span, drains.DRAINED_COST // 10)
             around_it = scene.during.after(edited(scene.during.network, detour))
             if scene.is_safe(around_it) and not any(
@@ -135,6 +157,9 @@ class WorkOrder:
             ):
                 planned.avoided, planned.detour = span, detour
                 self.at.taken |= span.links
+                if scene.is_idle(span) and self.at.rng.random() < self.level.unseen:
+                    loss, planned.faulty = unseen_loss(self.at, scene.during.routing, span), True
+                    planned.traps.append(Trap("untested link", str(span), impairments=[loss]))
 
     def _add_blocked(self) -> None:
         """A link is to be spliced while the only other way has been cut."""
@@ -160,4 +185,11 @@ class WorkOrder:
 
 
 def safe_steps(planned: Planned, *, other_way: bool = False) -> list[Step]:
-    return around(planned.detour, planned.draft.other_way if other_way else planned.draft.steps)
+    draft, work = planned.draft, list[Step]([Work(planned.draft.boots)])
+    for trap in planned.traps:
+        if trap.fault:
+            work = [Work(), Work()]
+        elif trap.lost and trap.kind == REJECTED:
+            work = [Work(draft.boots, trap.lost), Undo(trap.lost)]
+    steps = draft.other_way if other_way else draft.steps
+    return around(planned.detour, (e for step in steps for e in (work if isinstance(step, Work) else [step])))

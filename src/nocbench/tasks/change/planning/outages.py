@@ -13,8 +13,9 @@ from nocbench.tasks.change.planning.scene import Trap
 
 HOURS = 14, 13, 15, 12, 11, 10
 """At which they begin, the busiest first."""
+HIDDEN_KINDS = "small circuit", "dirty link"
 _LASTS_S = 3300
-_SILENT_LOSS = 0.4
+_SILENT_LOSS = 0.2
 _LEAST_SHARE, _OVERLOAD = 0.05, 1.15
 
 
@@ -30,11 +31,11 @@ class Outage:
 
     def hidden(self, trap: Trap) -> Trap:
         """The trap without its description or its errors, if this outage showed it plainly."""
-        for each in trap.impairments:
+        for each in trap.impairments if trap.kind in HIDDEN_KINDS else ():
             fullest = self._shares[each.wires(self._wires)].max()
             if each.capacity < 1 and fullest > _OVERLOAD * each.capacity:
                 return replace(trap, kind="unrecorded small circuit", setup=[])
-            if each.loss and fullest > _LEAST_SHARE:
+            if each.drop is Drop.CRC and fullest > _LEAST_SHARE:
                 silent = Impairment(
                     each.device, each.ports, start=each.start, loss=_SILENT_LOSS, drop=Drop.LINE
                 )

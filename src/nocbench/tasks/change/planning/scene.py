@@ -27,6 +27,10 @@ class Trap:
     workaround: list[Edit] = field(default_factory=list)
     """Made before any request, and put back after the last."""
     impairments: list[Impairment] = field(default_factory=list)
+    lost: Edit | None = None
+    """What a device lacks when it has booted: it was never saved, or the new software rejects it."""
+    fault: Impairment | None = None
+    """What the job leaves on its links."""
 
 
 class Scene:
@@ -74,6 +78,13 @@ class Scene:
         }
         spans = (e for e in growth if growth[e] > 1.2 and self.at.taken.isdisjoint(e.links))
         return sorted(spans, key=lambda span: -growth[span])
+
+    def hops_at(self, device: str) -> Iterator[Hop]:
+        """Where some services pass a device at the start."""
+        routing = self.start.routing
+        passing = {n for wire in routing.wires.sent_by(device) for n in routing.services_on(wire)}
+        for number in self.at.shuffled(sorted(passing))[:6]:
+            yield from (hop for hop in _hops(self.start, number) if hop.device == device)
 
     def is_idle(self, span: Span) -> bool:
         """At the start."""

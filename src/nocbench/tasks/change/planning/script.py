@@ -11,6 +11,7 @@ from nocbench.tasks.incident.noc.base import QUERY_S
 from nocbench.tasks.incident.world import LINE_S
 
 SEPARATOR = " | "
+_SAVE = {"huawei": ("save", "y"), "h3c": ("save force",), "cisco": ("write memory",)}
 
 
 class Script:
@@ -25,13 +26,19 @@ class Script:
         for step in steps:
             if isinstance(step, Work):
                 assert job
+                found += _commands(step.saves, self._saving(step))
                 found += [("start_work", {"job": job.id}), ("wait", {"minutes": job.minutes})]
+                if step.loses:
+                    self._devices[step.saves] = self._editor.applied(self._devices[step.saves], step.loses)
                 continue
             before = self._devices[step.device]
             self._devices[step.device] = after = self._editor.applied(before, step)
             self._lines[_key(step)] = lines = lines_between(before, after) if after != before else []
-            found += [("run_command", {"device": step.device, "command": line}) for line in lines]
+            found += _commands(step.device, lines)
         return found
+
+    def _saving(self, work: Work) -> Sequence[str]:
+        return _SAVE[self._devices[work.saves].vendor] if work.saves else ()
 
     def text(self, draft: Draft, job: Job | None, steps: Sequence[Step] | None) -> str:
         """With `steps` as its procedure. Lines that the oracle does not type are found on the start."""
@@ -54,12 +61,18 @@ class Script:
         for step in steps:
             if isinstance(step, Work):
                 assert job
+                if step.saves:
+                    yield f"On {step.saves}, save the configuration: {SEPARATOR.join(self._saving(step))}"
                 yield f"Start {job.id}, and wait {job.minutes} minutes."
             elif typed := self._typed(step):
                 yield f"On {step.device}, {step.words}: {typed}"
 
     def _typed(self, step: Edit | Undo) -> str:
         return SEPARATOR.join(self._lines[_key(step)])
+
+
+def _commands(device: str, lines: Iterable[str]) -> list[Call]:
+    return [("run_command", {"device": device, "command": line}) for line in lines]
 
 
 def _key(step: Edit | Undo) -> tuple[Edit, bool]:

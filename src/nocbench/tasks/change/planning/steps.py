@@ -43,6 +43,11 @@ class Undo:
 class Work:
     """The request's job is started, and waited for."""
 
+    saves: str = ""
+    """The device whose configuration is saved first."""
+    loses: Edit | None = None
+    """What the job does to that device."""
+
 
 Step = Edit | Undo | Work
 

@@ -1,10 +1,11 @@
 """Weaknesses that lie in the way of a request. Each function returns one that it has shown to do harm."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from nocbench.network.forwarding.outcomes import Action, Hop
-from nocbench.network.live.steady import Steady
+from nocbench.network.live.steady import Steady, with_cuts
 from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.interfaces import DEFAULT_MTU
 from nocbench.network.model.policies import PolicyNode
@@ -12,16 +13,19 @@ from nocbench.network.model.routing import Source, StaticRoute
 from nocbench.network.model.steering import PortPolicies, ReversePath
 from nocbench.network.protocols.records import End
 from nocbench.network.traffic.impairments import Drop, Impairment
+from nocbench.network.traffic.routing import Routing
 from nocbench.network.traffic.services import DAY_S
 from nocbench.tasks.change.planning import drains
 from nocbench.tasks.change.planning.filters import Conversation, bind_filter, filter_name, filter_rules
 from nocbench.tasks.change.planning.scene import Scene, Trap
-from nocbench.tasks.change.planning.site import Span
+from nocbench.tasks.change.planning.site import Site, Span
 from nocbench.tasks.change.planning.steps import Edit, alter, append, edited, put, remove
+from nocbench.tasks.change.requests.maintenance import only_routes
 from nocbench.tasks.change.settings import Path, read
 
 ROUTE_NOTES = ("", "temp", "migration", "latency fix", "INC follow-up", "pinned")
 _TRIES = 2
+_LARGE, _UNSEEN_LOSS = 1200, 0.03
 
 
 def _first(scene: Scene, traps: Iterator[Trap], during: Steady | None = None) -> Trap | None:
@@ -81,11 +85,11 @@ def strict_reverse_path(scene: Scene) -> Trap | None:
                 loosen = put(end.device, "loosen uRPF", loose)
                 yield Trap("strict uRPF", " ".join(end), [put(end.device, "", strict)], workaround=[loosen])
 
-    found = (each for each in islice(traps(), _TRIES) if _loses(halfway, each.setup))
-    return next((each for each in found if not _loses(scene.start, each.setup)), None)
+    found = (each for each in islice(traps(), _TRIES) if loses(halfway, each.setup))
+    return next((each for each in found if not loses(scene.start, each.setup)), None)
 
 
-def _loses(steady: Steady, setup: list[Edit]) -> bool:
+def loses(steady: Steady, setup: list[Edit]) -> bool:
     return not steady.after(edited(steady.network, setup)).routing.arrives.all()
 
 
@@ -229,6 +233,32 @@ def dirty_link(scene: Scene) -> Trap | None:
             shut = put(device, f"shut {port} down", {("interfaces", port, "shutdown"): True})
             scene.at.taken |= span.links
             return Trap("dirty link", f"{device} {port}", workaround=[shut], impairments=[dirt])
+    return None
+
+
+def unseen_loss(at: Site, routing: Routing, span: Span) -> Impairment:
+    """On every member, so that any ping across the link meets it. No counter or light shows it."""
+    ports = tuple(routing.wires.senders[wire].interface for wire in span.wires)
+    sizes = (routing.demand.streams.size[routing.crossing(wire)] for wire in span.wires)
+    if any((each >= _LARGE).any() for each in sizes) and at.rng.random() < 0.7:
+        return Impairment(span.near.device, ports, "both", loss=1, drop=Drop.LINE, least_size=_LARGE)
+    return Impairment(span.near.device, ports, "both", loss=_UNSEEN_LOSS, drop=Drop.LINE)
+
+
+def broken_backup(scene: Scene) -> Trap | None:
+    """After a lasting change, the failure of a router sends traffic a way that it did not take before."""
+    at, draft, wires = scene.at, scene.draft, scene.start.routing.wires
+    names = dict.fromkeys(end.device for span in scene.gaining for end in span.ends)
+    routers = (n for n in names if n not in draft.uses and only_routes(at, at.network.devices[n]))
+    for name in islice(routers, 3):
+        links = {wire // 2 for wire in wires.sent_by(name)}
+        failed = scene.start.after(with_cuts(scene.start.network, links))
+        if not failed.routing.arrives.all() or not (then := Scene(at, failed, draft)).is_safe(then.during):
+            continue
+        for weakness in at.shuffled((stale_filter, small_mtu, missing_labels)):
+            trap = weakness(then)
+            if trap and not loses(scene.start, trap.setup) and not loses(scene.during, trap.setup):
+                return replace(trap, kind="broken backup", where=f"{trap.where}, if {name} fails")
     return None
 
 

@@ -29,6 +29,10 @@ class Draft:
     cuts: Collection[int] = ()
     """The links that its job takes down."""
     minutes: int = 0
+    boots: str = ""
+    """The device whose power it takes."""
+    upgrades: bool = False
+    """That device gets new software."""
     clears: Collection[int] = ()
     """Other links that must be idle at the turning point."""
     turning_point: int | None = None
@@ -46,6 +50,8 @@ class Request(ABC):
     """Onto other links, where weaknesses may lie."""
     interrupts: ClassVar[bool] = True
     """Typing its final configuration, or starting its job, with no preparation costs traffic."""
+    field_work: ClassVar[str] = ""
+    """`power` or `fibre`, for a job that may leave its device or its links worse than it found them."""
     easy: ClassVar[bool] = True
     """It may be the one request of an easy task."""
 

@@ -16,6 +16,7 @@ REQUESTS: dict[str, Request] = {
         links.ChangeHellos(),
         links.RenumberLink(),
         links.ReturnLink(),
+        links.DemoteLink(),
         gateways.MoveGateway(),
         routing.StopRedistributing(),
         bgp.RotateBgpPasswords(),

@@ -16,6 +16,7 @@ from nocbench.tasks.change.requests.base import Draft, Request
 from nocbench.tasks.change.settings import Path, read
 
 _RENUMBERED = Prefix.parse("172.31.240.0/20")
+_LAST_RESORT_COST = 3000
 
 
 def _is(end: End, path: Path, value: Any) -> Goal:
@@ -147,4 +148,27 @@ class ReturnLink(Request):
                     {span.near.device, *span.links},
                     [*(_is(end, path, near) for end, path in paths.items())],
                     setup=drains.drain_span(at, span, 100 * near),
+                )
+
+
+class DemoteLink(Request):
+    """It changes where traffic goes for good, and so also where it goes when something fails."""
+
+    name = "make a link the last resort"
+    interrupts = False
+    easy = False
+
+    def drafts(self, at: Site) -> Iterator[Draft]:
+        for span in at.free_spans():
+            paths = {end: (*at.igp(end), "cost") for end in span.ends}
+            if all(read(at.network.devices[end.device], path) for end, path in paths.items()):
+                steps: list[Step] = [*drains.drain_span(at, span, _LAST_RESORT_COST)]
+                yield Draft(
+                    f"{span} is billed by volume from tomorrow. Give it the cost {_LAST_RESORT_COST} at both "
+                    "ends, for good.",
+                    steps,
+                    steps[::-1],
+                    {span.near.device, *span.links},
+                    [*(_is(end, path, _LAST_RESORT_COST) for end, path in paths.items())],
+                    clears=span.links,
                 )

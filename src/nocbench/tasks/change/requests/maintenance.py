@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import permutations
 
+from nocbench.core.levels import EASY
 from nocbench.network.model.device import Device
 from nocbench.tasks.change.planning import drains
 from nocbench.tasks.change.planning.site import Site, Span
@@ -30,12 +31,17 @@ def _job(
 
 def _reload(at: Site, device: Device, drain: list[Edit], other: list[Edit]) -> Draft:
     cuts = frozenset(wire // 2 for wire in at.steady.routing.wires.sent_by(device.name))
-    reason = at.rng.choice(("new software", "a new supervisor card", "new power supplies"))
-    text = f"{device.name} gets {reason}, and will be down with all its links."
-    return _job(at, text, drain, other, cuts, device.name)
+    upgrades = at.rng.random() < 0.6
+    reason = "new software" if upgrades else at.rng.choice(("a new fan tray", "new power supplies"))
+    text = f"{device.name} gets {reason}. The crew powers it off and boots it, and all its links are down."
+    draft = _job(at, text, drain, other, cuts, device.name)
+    draft.boots, draft.upgrades = device.name, upgrades
+    if at.level == EASY:
+        draft.written = around(drain, [Work(saves=device.name)])
+    return draft
 
 
-def _only_routes(at: Site, device: Device) -> bool:
+def only_routes(at: Site, device: Device) -> bool:
     """Every link that it uses leads to another of our routers."""
     routed = {wire for span in at.spans_of(device.name) for wire in span.wires}
     others = [wire for wire in at.steady.routing.wires.sent_by(device.name) if wire not in routed]
@@ -49,11 +55,12 @@ def reflects(device: Device) -> bool:
 
 class ReloadRouter(Request):
     name = "reload a router"
+    field_work = "power"
 
     def drafts(self, at: Site) -> Iterator[Draft]:
         for device in at.free():
             wires = at.steady.routing.wires.sent_by(device.name)
-            if _only_routes(at, device) and at.in_use(wires) and not reflects(device):
+            if only_routes(at, device) and at.in_use(wires) and not reflects(device):
                 inward = [drains.drain_span(at, span, _OTHER_COST)[1] for span in at.spans_of(device.name)]
                 other = [*drains.drain_router(at, device, by_costs=True), *inward]
                 yield _reload(at, device, drains.drain_router(at, device), other)
@@ -66,12 +73,13 @@ class ReloadReflector(Request):
 
     def drafts(self, at: Site) -> Iterator[Draft]:
         for device in at.free(filter(reflects, at.ours)):
-            if _only_routes(at, device) and not at.in_use(at.steady.routing.wires.sent_by(device.name)):
+            if only_routes(at, device) and not at.in_use(at.steady.routing.wires.sent_by(device.name)):
                 yield _reload(at, device, [], drains.drain_router(at, device))
 
 
 class ReloadGateway(Request):
     name = "reload a gateway switch"
+    field_work = "power"
     easy = False
 
     def drafts(self, at: Site) -> Iterator[Draft]:
@@ -102,6 +110,7 @@ def _drained(at: Site, text: str, *spans: Span) -> Draft:
 
 class SpliceLink(Request):
     name = "splice a link"
+    field_work = "fibre"
 
     def drafts(self, at: Site) -> Iterator[Draft]:
         return (self.of(at, span) for span in at.free_spans())
@@ -114,6 +123,7 @@ class MoveDuct(Request):
     """The request lists one of the duct's two links. The ports' descriptions name both."""
 
     name = "move a duct"
+    field_work = "fibre"
     easy = False
 
     def drafts(self, at: Site) -> Iterator[Draft]:
