@@ -78,7 +78,7 @@ def test_the_baselines_type_what_the_request_gives():
     assert played_by(splice(), baselines.procedure).metrics["completed"] == 1
 
 
-def test_a_job_is_started_once_by_its_id_and_only_if_it_fits_the_window():
+def test_a_job_is_started_by_its_id_and_only_if_it_fits_the_window():
     episode = splice().start(splice().task_ids[0])
     assert "This window has: W1" in episode.call("start_work", job="W9")
     episode.call("wait", minutes=case_of(splice()).minutes - 5)
@@ -86,7 +86,7 @@ def test_a_job_is_started_once_by_its_id_and_only_if_it_fits_the_window():
     assert "window has closed" in episode.call("wait", minutes=10)
     episode = splice().start(splice().task_ids[0])
     assert "has begun" in episode.call(START[0], **START[1])
-    assert "was started before" in episode.call(START[0], **START[1])
+    assert "is under way" in episode.call(START[0], **START[1])
 
 
 def test_a_router_whose_loopback_is_gone_gives_no_login():
