@@ -27,8 +27,9 @@ class WindowNoc(Noc):
         self.ends[job.id] = end = now + 1 + 60 * job.minutes
         for device, port in job.ports:
             self.live.impair(Impairment(device, (port,), start=now + 1, end=end, down=True))
-        if job.boots:  # while its links are still down
-            self.timers.append((end - 1, partial(self._boot, job)))
+        if job.boots:
+            self.timers.append((end - 1, partial(self._boot, job)))  # while its links are still down
+            self.live.restart(job.boots, end)
         if job.fault and not again:
             self._faults[job.id] = replace(job.fault, start=end)
             self.live.impair(self._faults[job.id])

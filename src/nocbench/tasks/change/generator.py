@@ -17,7 +17,7 @@ from nocbench.core.suite import Mapper
 from nocbench.network.designs import DESIGNS
 from nocbench.network.live.steady import Steady
 from nocbench.network.model.addresses import Prefix
-from nocbench.network.model.memory import collector_slowed
+from nocbench.network.model.memory import collector_paused
 from nocbench.network.model.network import Network
 from nocbench.network.model.network_file import load_network, network_to_data
 from nocbench.tasks.change.checks import CHECKS
@@ -97,7 +97,7 @@ def make_task(options: Options, index: int) -> tuple[StoredNetwork, Case]:
     return stored, window.case
 
 
-@collector_slowed()
+@collector_paused()
 def make_window(options: Options, index: int, *, other_way: bool = False) -> tuple[StoredNetwork, Window]:
     level = level_of(options.level, options.seed, index)
     rng = random.Random(name := f"change {options.split} {options.seed} {index} {level}")
