@@ -19,3 +19,11 @@ def test_each_line_steps_through_its_minutes_on_one_scale():
     assert lines["agent"] == "M56 52V52h380.00V136h190.00V220h190.00"
     assert lines["nothing"] == "M56 52V52h760.00"
     assert picture.description == "Impact of doing nothing: 32.0, oracle: 8.0, agent: 20.0"
+
+
+def test_a_crews_short_outage_does_not_flatten_the_rest():
+    quiet = [5.2] * 180
+    state = {"impact": {"nothing": quiet, "oracle": quiet, "agent": [*quiet[1:], 700]}, "actions": []}
+    texts = [each.text for each in ElementTree.fromstring(impact_over_time(state).svg) if each.text]
+    assert texts[1:4] == ["0", "3", "6"]
+    assert texts[-1] == "Short peaks, of up to 700, are cut off at the top."

@@ -165,6 +165,8 @@ def test_a_shift_without_a_cause_has_a_ticket_and_no_recovery():
         ("metrics", {"port": "eth0"}, "port needs device"),
         ("metrics", {"device": ["a"]}, "device must be a string"),
         ("metrics", {"service": "S1"}, "no service 'S1'"),
+        ("services", {"page": 50}, "no page 50. The last is 1"),
+        ("probe", {"client": "{host}", "server": "999.1.1.1"}, "no valid address"),
         ("changes", {"id": "CHG-1"}, "no change record"),
         ("escalate", {"circuit": "CKT-1"}, "no circuit 'CKT-1'"),
         ("probe", {"client": "nobody", "server": "10.0.0.1"}, "no device 'nobody'"),
@@ -205,6 +207,12 @@ def test_a_wait_past_the_end_ends_the_shift_and_the_answer_still_counts():
     waited, late = result.transcript.calls[-2:]
     assert "the shift has ended" in waited.output and late.output == "The shift has ended. Give your answer."
     assert result.metrics["resolved"] == result.metrics["recovery"] == 1
+
+
+def test_a_crew_that_comes_after_the_shift_says_so():
+    suite = shift_with(SILENT)
+    calls = played(suite, [("wait", {"minutes": 170}), work(*place(suite), "card")]).transcript.calls
+    assert "after your shift's end" in calls[-1].output
 
 
 def test_crews_are_few_and_others_devices_give_no_login():

@@ -78,6 +78,14 @@ function networkPicture(network, marks, opened) {
   const isFound = ([a, b]) => !marks.missed_edges.some(([c, d]) => a === c && b === d);
   const [right, bottom] = [0, 1].map((axis) => Math.max(...centres.map((centre) => centre[axis])));
   const [across, down] = [right + width + 2 * GAP_X, bottom + BOX_HEIGHT + GAP_Y];
+  const lines = links.map(([a, b]) => svg("polyline", { class: "link", points: route(a, b).join(" ") }));
+  const devices = boxes.map((box, at) => deviceBox(box, width, centres[at], marks, unfold(box)));
+  // Links share the lanes between columns, so pointing at a device picks out its own.
+  const pickOut = (at) => lines.forEach((line, place) => line.classList.toggle("own", links[place].includes(at)));
+  devices.forEach((device, at) => {
+    device.addEventListener("pointerenter", () => pickOut(at));
+    device.addEventListener("pointerleave", () => pickOut(-1));
+  });
   const picture = svg(
     "svg",
     {
@@ -87,8 +95,8 @@ function networkPicture(network, marks, opened) {
       viewBox: `${-width / 2 - GAP_X} ${-(BOX_HEIGHT + GAP_Y) / 2 - 2} ${across} ${down}`,
       style: `max-width:${1.1 * across}px;min-width:${0.8 * across}px`,
     },
-    links.map(([a, b]) => svg("polyline", { class: "link", points: route(a, b).join(" ") })),
-    boxes.map((box, at) => deviceBox(box, width, centres[at], marks, unfold(box))),
+    lines,
+    devices,
     arrows(marks.true_edges.filter(isFound), -4, "true-edge"),
     arrows(marks.missed_edges, -4, "true-edge missed"),
     arrows(marks.answered_edges, 4, "answered-edge"),
@@ -112,6 +120,7 @@ function drawNetwork(network, marks) {
         ["answered", "Answered wrongly"],
       ];
   const legend = [...keys, ["visited", `Visited (${marks.visited.length})`], ["", "Not visited"]];
+  if (picture.querySelector(".folded")) legend.push(["several", "Several: click to unfold"]);
   return {
     legend: html(
       "div",

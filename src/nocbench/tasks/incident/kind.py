@@ -31,7 +31,8 @@ def true_lines(task: Task) -> list[str]:
 
 
 def _note(cause: Json, named: bool, handled: bool) -> str:
-    return f"{cause['variant']}: {'' if named else 'not '}named, {'' if handled else 'not '}dealt with"
+    outcome = (("missed", "dealt with, not named"), ("named, not dealt with", "resolved"))[named][handled]
+    return f"{outcome}: {cause['variant'].removeprefix(cause['label'] + ': ')}"
 
 
 class IncidentKind(LiveKind):
@@ -117,13 +118,12 @@ class IncidentKind(LiveKind):
             accepted_nodes=[name for name, good in zip(said, right, strict=True) if good],
             visited=[spelt[name] for name in dict.fromkeys(visited) if name in spelt],
         )
-        actions = (
-            f"({number}) minute {minute}: {text}"
+        actions = [
+            f"{number}\t{minute}\t{' '.join('; '.join(texts).split())}\t"  # A last cell would mark harm.
             for number, (minute, texts) in enumerate(numbered(state.get("actions", ())), start=1)
-            for text in texts
-        )
+        ]
         sections = (
-            Section("Actions", "\n".join(actions), "list"),
+            Section("Actions", "\n".join(["Number\tMinute\tAction\t", *actions]) if actions else "", "table"),
             Section("Configuration changes", state.get("diff", ""), "diff"),
             Section("What broke", "\n".join(state.get("lost", ())), "list"),
         )

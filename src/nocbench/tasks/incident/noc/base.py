@@ -119,6 +119,8 @@ class Noc:
         try:
             return parse_address(typed.strip())
         except ValueError:
+            if typed.strip().lower() not in self._names and typed.strip().replace(".", "").isdecimal():
+                raise CallError(f"{typed[:80]!r} is no valid address") from None
             name = self.device(typed, ours=False).name
         for _, address in self.live.steady.converged.state.nodes[name].addresses:
             return address
@@ -209,6 +211,8 @@ def _typed(name: str, value: object, schema: Mapping[str, Any]) -> object:
 def table(headings: str, rows: Iterable[Sequence[object]], empty: str = "None.", page: int = 0) -> str:
     """Headings are parted by commas. Pages of `MAX_ROWS` count from 1; 0 is for a tool without them."""
     every = [[str(cell) for cell in row] for row in rows]
+    if every and page > (last := -(-len(every) // MAX_ROWS)):
+        raise CallError(f"there is no page {page}. The last is {last}")
     every = every[max(page - 1, 0) * MAX_ROWS :]
     shown = [headings.split(","), *every[:MAX_ROWS]]
     widths = [max(map(len, column)) for column in zip(*shown, strict=True)]

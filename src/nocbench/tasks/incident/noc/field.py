@@ -43,7 +43,8 @@ def _order(noc: Noc, job: Job) -> str:
     noc.jobs.append(job)
     noc.actions.append(Action(job.ordered, f"{job.kind}: {job.what}"))
     due = noc.live.time(job.done)
-    return f"Accepted: {job.what}. It is due at {due:%H:%M:%S}, and tickets will then show the result."
+    then = "after your shift's end" if job.done > noc.end else "and tickets will then show the result"
+    return f"Accepted: {job.what}. It is due at {due:%H:%M:%S}, {then}."
 
 
 @noc_tool(

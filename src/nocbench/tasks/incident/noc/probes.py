@@ -19,7 +19,7 @@ _PROTOCOL, _PORT = (
 def _flow(noc: Noc, client: str, server: str, protocol: str, port: int, size: int = 84) -> Flow:
     flow = Flow(noc.host(client), noc.address(server), protocol, port, size, dont_fragment=protocol == "tcp")
     nodes = noc.live.steady.converged.state.nodes.values()
-    owners = [node.device for node in nodes if any(own == flow.destination for _, own in node.addresses)]
+    owners = [node.device for node in nodes for _, own in node.addresses if own == flow.destination]
     if owners and not any(each.is_host for each in owners):
         raise CallError(f"{owners[0].name} is no host, and has no probe agent", CallOutcome.NOT_FOUND)
     return flow
