@@ -14,6 +14,7 @@ from nocbench.core.errors import EpisodeClosedError, InputError
 from nocbench.core.result import Result
 from nocbench.core.suite import Suite
 from nocbench.core.task import Json, as_mapping
+from nocbench.core.tools import Tool
 from nocbench.integrations.reward import reward
 from nocbench.integrations.source import start
 from nocbench.suites.stream import TaskStream
@@ -35,7 +36,8 @@ class Environments:
     ) -> None:
         self.tasks, self._reward = tasks, reward
         self.options = EpisodeOptions(max_steps=max_steps, skill=skill)
-        first = self.start(0)
+        # A trainer describes the tools once for all tasks, so in English where a task has that language.
+        first = start(tasks.suite(0) if isinstance(tasks, TaskStream) else tasks, 0, self.options)
         self._tools = first.tools
         if first.finish("No answer.").metrics.get(first.kind.headline) is None and reward is _DEFAULT_REWARD:
             problem = f"these tasks have no {first.kind.headline}, so nothing could earn the reward"
@@ -70,6 +72,11 @@ class Environments:
 _DEFAULT_REWARD = reward
 
 
+def _signatures(tools: Sequence[Tool]) -> list[tuple[str, list[str]]]:
+    """Descriptions may differ by language."""
+    return [(tool.name, [*tool.parameters.get("properties", ())]) for tool in tools]
+
+
 class Environment:
     """One rollout's tools, which a subclass adds as methods."""
 
@@ -84,8 +91,8 @@ class Environment:
         if index is None:  # the rollouts that GRPO compares must share a task, so none can be drawn here
             raise InputError("the row has no index", cure="Make the data set from Environments.rows().")
         self._index, self._episode, self._calls = index, self._maker.start(index), []
-        if self._episode.tools != self._maker._tools:
-            cure = "Select tasks of one kind, and of one language if their tools differ."
+        if _signatures(self._episode.tools) != _signatures(self._maker._tools):
+            cure = "Select tasks of one kind."
             raise InputError(f"task {self._episode.task.id} has other tools than the first", cure=cure)
         return self._episode.prompt
 
