@@ -211,6 +211,7 @@ class Assembly:
         drafts = [each.draft for each in self._listed if not each.obstacle]
         kept = [
             *(e for trap in traps for e in trap.cure),
+            *(trap.lost for trap in traps if trap.lost),
             *(e for draft in drafts for e in lasting(draft.steps)),
         ]
         scope = [*scope_of(kept), *(each for draft in drafts for each in draft.scope)]
