@@ -226,6 +226,12 @@ digests: install-dev
 pins: install-dev
 	$(BIN)/python -m tools.pin
 
+# Stores the answers and scores of the agents that a report shows for scale. See docs/reports.md.
+YARDSTICKS ?= ip repair
+.PHONY: yardsticks
+yardsticks: install
+	$(BIN)/python -m tools.freeze_yardsticks $(YARDSTICKS)
+
 # Writes what each platform prints into tests/expected. Read the diff before you commit it.
 .PHONY: expected
 expected: install-dev

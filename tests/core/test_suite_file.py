@@ -1,10 +1,18 @@
 import json
 import lzma
+from pathlib import Path
 
 import pytest
 
+import nocbench
 from nocbench.core.errors import InputError
-from nocbench.core.suite_file import SuiteFile, is_suite_file, read_suite_file, write_suite_file
+from nocbench.core.suite_file import (
+    SuiteFile,
+    is_suite_file,
+    read_built_in,
+    read_suite_file,
+    write_suite_file,
+)
 from nocbench.suites.load import load_suite
 
 ONE, OTHER = SuiteFile("toy", 1, {"tasks": ["خلية"] * 500}), SuiteFile("toy", 1, {"tasks": []})
@@ -46,3 +54,10 @@ def test_a_cut_archive_and_an_unknown_generator_are_explained(tmp_path):
     path.write_bytes(path.read_bytes()[:40])
     with pytest.raises(InputError, match="damaged or cut short"):
         load_suite(path)
+
+
+@pytest.mark.parametrize("name", ["ip", "repair", "ran"])
+def test_a_built_in_file_reads_the_same_without_the_checks(name):
+    [path] = Path(nocbench.__file__).parent.glob(f"tasks/*/data/{name}.json.xz")
+    quick, checked = read_built_in(path), read_suite_file(path)
+    assert (quick, quick.digest()) == (checked, checked.digest())

@@ -169,6 +169,18 @@ def test_the_baselines_are_run_for_scale(tmp_path):
     assert {"solve", "baseline/guess"} <= {row["Agent"] for row in rows}
 
 
+def test_a_listed_model_is_priced_unless_a_file_gives_the_prices(tmp_path):
+    spent = {"answer": RIGHT, "turns": [Turn(0, usage=Usage(10_000, 1_000))] * 2}
+    run = store(tmp_path / "run", "openai/gpt-4o", TASKS, [spent] * 5, base_url="https://api.openai.com/v1")
+    site = report(tmp_path / "site", run)
+    # OpenAI lists 2.50 and 10 dollars for a million tokens.
+    assert figures(site, "rca-leaderboard", "Cost per solved") == {"openai/gpt-4o": (0.07,)}
+    assert "in USD, by genai-prices" in (site / "index.html").read_text()
+    (tmp_path / "prices.csv").write_text("model,input,output\nother,1,1\n")
+    report(site, run, "--prices", tmp_path / "prices.csv")
+    assert "Cost per solved" not in table_in(site, "rca-leaderboard")[0]
+
+
 def test_refusals_leave_everything_as_it_was(tmp_path, capsys):
     run = store(tmp_path / "run", "a", TASKS, marks("11"))
     assert "not a report" in refusal(capsys, "report", run, "--out", run)

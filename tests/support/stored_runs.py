@@ -55,10 +55,11 @@ def calls(count, output="GE1/0/1 *down"):
     return tuple(Call("run_command", each, output, facts=each) for each in asked)
 
 
-def store(folder, agent, tasks, answers, repeats=1, **suite):
+def store(folder, agent, tasks, answers, repeats=1, base_url=None, **suite):
     """`answers` has, in order, each episode's final message or transcript fields. The rest are not run."""
     stated = StatedSuite("stated", tasks, **{"digest": "d" * 16, **suite})
-    with RunWriter(folder, stated, RunSettings.of(stated, AgentRecord(agent), repeats=repeats)) as writer:
+    record = AgentRecord(agent, settings={"base_url": base_url} if base_url else {})
+    with RunWriter(folder, stated, RunSettings.of(stated, record, repeats=repeats)) as writer:
         for (task, repeat), given in zip(writer.run.slots(), answers, strict=False):
             fields = {"answer": given} if isinstance(given, str) else given
             writer.add(Transcript(task.id, task.lang, repeat, **fields))

@@ -67,6 +67,8 @@ class Agent(ABC):
     """Of the harness, or a digest of a function's source. A resume needs the same."""
     concurrency: int = 8
     """Episodes at a time, unless the user says otherwise."""
+    built_in: bool = False
+    """It only computes, so it gains from more processes and not from more threads."""
     counts_tokens: bool = False
     """Its requests to a model pass through nocbench."""
 

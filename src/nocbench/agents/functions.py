@@ -43,6 +43,7 @@ class FunctionAgent(Agent):
 class BuiltInAgent(Agent):
     """`reference` or a baseline. Each kind of task supplies its own."""
 
+    built_in = True
     concurrency = 1  # they wait for nothing, so more threads would only stretch each latency
 
     def __init__(self, name: str, options: AgentOptions) -> None:

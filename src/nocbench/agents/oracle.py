@@ -11,7 +11,7 @@ from nocbench.core.suite import Suite
 
 class Oracle(Agent):
     name = ORACLE
-    trusted = True
+    trusted = built_in = True
     concurrency = 1
 
     def __init__(self, options: AgentOptions) -> None:

@@ -1,5 +1,7 @@
 """The command line. Each command is a module with a function `command`, imported only when it is run."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -12,6 +14,7 @@ import nocbench
 from nocbench.cli.help import hide_types
 from nocbench.core.errors import NocbenchError
 from nocbench.core.lazy import resolve
+from nocbench.network.model.memory import collector_slowed
 
 # name: (module in this package, summary)
 COMMANDS = {
@@ -35,6 +38,7 @@ COMMANDS = {
     "openenv": ("openenv", "Serve tasks to OpenEnv's clients, for training."),
     "doctor": ("doctor", "Show which harnesses, sandbox, extras and keys are there."),
 }
+_BRIEF = ("exec", "tasks")  # they end before garbage can mount up
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -42,11 +46,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if arguments is None:
         _leave_ascii_locale()
         _read_utf8()
+        _spare_the_collector()
     words = list(sys.argv[1:] if arguments is None else arguments)
     _write_utf8()
     try:
         try:
-            application_for(words[0] if words else "")(words or ["--help"], prog_name="nocbench")
+            with collector_slowed():
+                application_for(words[0] if words else "")(words or ["--help"], prog_name="nocbench")
         finally:
             _flush()
     except SystemExit as ending:
@@ -93,6 +99,13 @@ def _explain(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
     return str(error)
+
+
+def _spare_the_collector() -> None:
+    """Suites and networks are millions of long-lived objects, which are costly to search for garbage."""
+    if any(word in _BRIEF for word in sys.argv[1:2]):
+        gc.disable()
+    atexit.register(gc.freeze)  # or they are all searched once more at the exit
 
 
 def _leave_ascii_locale() -> None:

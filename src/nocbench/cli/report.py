@@ -21,7 +21,7 @@ def command(
     prices: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="CSV of model, input, output and optionally cached, for a million tokens."
+            metavar="FILE", help="Your own prices, as CSV: model, input and output, for a million tokens."
         ),
     ] = None,
     common: Annotated[
@@ -29,7 +29,7 @@ def command(
         typer.Option("--common", help="Rank runs with different selections on the tasks that they share."),
     ] = False,
     baselines: Annotated[
-        bool, typer.Option(help="Run the reference and a baseline for scale, if they are not among the runs.")
+        bool, typer.Option(help="Add the reference and a baseline for scale, if they are not among the runs.")
     ] = True,
     suite: Annotated[
         list[str] | None,

@@ -134,7 +134,7 @@ def command(
     )
     selected = selection.open(suite)
     try:
-        outcome = asyncio.run(run_and_score(selected, agent, options, sample))
+        outcome = asyncio.run(run_and_score(selected, agent, options, sample, processes=True))
     except KeyboardInterrupt:
         note("Stopped. The finished episodes are kept; the same command resumes.")
         raise typer.Exit(_INTERRUPTED) from None

@@ -207,6 +207,10 @@ class Kind(ABC):
         name = self.leading_metric(metrics)
         return None if name is None else metrics[name] == 1
 
+    def quick_metrics(self, task: Task, transcript: Transcript) -> Metrics:
+        """The leading metric at least, for the progress of a run."""
+        return self.score(task, transcript, ScoreOptions()).metrics
+
     def for_scale(self, task: Task) -> tuple[str, ...]:
         """The agents that a report runs on such tasks, to show what the scores can range over."""
         return "reference", "baseline/guess"

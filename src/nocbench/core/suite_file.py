@@ -3,8 +3,10 @@
 import hashlib
 import json
 import lzma
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from pydantic_core import from_json
 
 from nocbench.core.errors import InputError
 from nocbench.core.limits import MAX_FILE_BYTES, MIB
@@ -23,13 +25,14 @@ class SuiteFile:
     """Whose schema the content is in: `ip`, `ran` or `repair`."""
     schema: int
     content: Json
+    known_digest: str = field(default="", compare=False)
 
     def text(self) -> str:
         data = {_MARK: self.generator, "schema": self.schema, "suite": self.content}
         return json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False) + "\n"
 
     def digest(self) -> str:
-        return hashlib.sha256(self.text().encode("utf-8", "backslashreplace")).hexdigest()
+        return self.known_digest or _digest(self.text().encode("utf-8", "backslashreplace"))
 
     def require_schema(self, newest: int, path: Path) -> None:
         if self.schema > newest:
@@ -65,6 +68,13 @@ def read_suite_file(path: Path) -> SuiteFile:
     return SuiteFile(data[_MARK], data["schema"], data["suite"])
 
 
+def read_built_in(path: Path) -> SuiteFile:
+    """One of the package's own files. It is exactly as `write_suite_file` left it, so it needs no checks."""
+    packed = lzma.decompress(path.read_bytes())
+    data = from_json(packed)
+    return SuiteFile(data[_MARK], data["schema"], data["suite"], _digest(packed))
+
+
 def check_destination(path: Path) -> None:
     """Refuse, before the work is done, a place that no suite may be written to."""
     if path.exists() and not is_suite_file(path):
@@ -84,6 +94,10 @@ def write_suite_file(path: Path, suite: SuiteFile, *, replace: bool = False) -> 
             )
     data = text.encode("utf-8", "backslashreplace")
     write_atomically(path, lzma.compress(data) if path.suffix.lower() == ".xz" else data)
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def _is_archive(path: Path) -> bool:

@@ -10,8 +10,8 @@ from nocbench.analysis.aggregate import COST, Aggregator, Cell, Estimate, Row, T
 from nocbench.core.analyses import AmongSolved, Analysis, Confusion, Drops, Quintiles, Scores, Slices
 from nocbench.core.kind import ORACLE, Kind, Metrics
 from nocbench.core.result import Result
-from nocbench.core.task import Task
-from nocbench.runs.prices import Price
+from nocbench.core.task import Json, Task
+from nocbench.runs.prices import Tariff, cost_of
 from nocbench.runs.settings import SuiteRecord, digest_of
 from nocbench.suites.kinds import KINDS, kind_named
 
@@ -31,6 +31,7 @@ class Source:
     trusted: bool = False
     remarks: Sequence[str] = ()
     """How it was run or scored, where that is not the default."""
+    agent_settings: Json = field(default_factory=dict)
 
     @property
     def for_scale(self) -> bool:
@@ -57,7 +58,9 @@ class Source:
 class Entry:
     """A source, read once and added up."""
 
-    def __init__(self, name: str, source: Source, price: Price | None, see: Callable[[Result], None]) -> None:
+    def __init__(
+        self, name: str, source: Source, price: Tariff | None, see: Callable[[Result], None]
+    ) -> None:
         self.name, self.source, self.price = name, source, price
         self.points: dict[tuple[Cell, str], list[tuple[float, float]]] = {}
         """For each episode, a metric and whether it was solved."""
@@ -85,8 +88,8 @@ class Entry:
         return cost.mean / solved.mean if cost and solved and solved.mean else None
 
     def _cost(self, result: Result) -> Metrics:
-        usage = result.transcript.usage
-        return {COST: self.price.of(usage)} if self.price and usage and result.metrics else {}
+        done = result.transcript
+        return {COST: cost_of(done, self.price)} if self.price and done.usage and result.metrics else {}
 
     def _observe(self, result: Result) -> Metrics:
         """Keeps what means cannot give, and returns the metrics with those that hold only when solved."""

@@ -26,7 +26,8 @@ from nocbench.report.figures import Figure
 from nocbench.report.key import key_for
 from nocbench.report.parts import AGENT, Part
 from nocbench.report.tables import FORMS, Column, Line, Table, Value, count
-from nocbench.runs.prices import Price, price_for
+from nocbench.report.yardsticks import FOLDER as STORED
+from nocbench.runs.prices import ListedPrice, Price, listed_price, price_for
 from nocbench.runs.settings import slug
 
 BASELINES = "baselines"
@@ -114,7 +115,10 @@ class _Site:
             Entry(
                 name,
                 source,
-                price_for(source.agent, prices),
+                # The user's file may be in another currency, so it is never mixed with the listed prices.
+                price_for(source.agent, prices)
+                if prices
+                else listed_price(source.agent, source.agent_settings),
                 partial(episodes.add, name, source),
             )
             for name, source in zip(_names(sources), sources, strict=True)
@@ -203,9 +207,10 @@ def _runs_table(entries: Sequence[Entry]) -> Table:
         source, rows = entry.source, [row for cell, row in entry.rows.items() if not cell.field]
         remarks = [*source.remarks, *["trusted: not isolated from the truth"] * source.trusted]
         remarks += ["not blind: it is given the truth"] * (not source.blind)
+        remarks += [f"prices of {entry.price.source}"] if isinstance(entry.price, ListedPrice) else []
         counts = [sum(row.episodes for row in rows), entry.missing, sum(row.errors for row in rows)]
         suite = f"{source.suite_title} ({source.suite.digest[:8]})"
-        texts = [entry.name, source.origin.resolve().name, suite]
+        texts = [entry.name, "" if source.origin == STORED else source.origin.resolve().name, suite]
         lines.append(
             Line([*map(Value, texts), *map(count, counts), Value("; ".join(remarks))], source.for_scale)
         )

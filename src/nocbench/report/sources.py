@@ -1,5 +1,6 @@
 """Stored runs as sources of a report, with the reference and the baselines for scale."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,9 +8,10 @@ from pathlib import Path
 from nocbench import __version__
 from nocbench.core.errors import InputError
 from nocbench.core.suite import Suite
+from nocbench.core.task import Task
 from nocbench.report.entries import Source, task_ids_by_kind
-from nocbench.runs.api import DEFAULT_TIMEOUT
-from nocbench.runs.api import run as run_agent
+from nocbench.report.yardsticks import stored_source
+from nocbench.runs.api import DEFAULT_TIMEOUT, run_and_score
 from nocbench.runs.settings import SuiteRecord, digest_of, slug
 from nocbench.runs.store import Run
 from nocbench.suites.kinds import kind_named
@@ -35,6 +37,7 @@ def source_of(run: Run, encoder: str | None) -> Source:
         settings.repeats,
         settings.agent.trusted,
         remarks,
+        settings.agent.settings,
     )
 
 
@@ -69,11 +72,14 @@ def for_scale(
     encoder: str | None,
     tell: Callable[[str], None],
 ) -> list[Source]:
-    """Runs the reference and a baseline wherever the suite is at hand and the user gave no run of them."""
+    """The reference and a baseline where the user gave no run of them: stored, or run on a suite at hand."""
     added: list[Source] = []
     for source in sorted(sources, key=lambda each: -len(each.tasks)):
         given = {other.agent for other in (*sources, *added) if other.for_scale and _covers(other, source)}
-        wanted = [name for name in _yardsticks(source) if name not in given]
+        lacking = [name for name in yardsticks_of(source.tasks) if name not in given]
+        stored = {name: None if encoder else stored_source(source, name) for name in lacking}
+        added += filter(None, stored.values())
+        wanted = [name for name in lacking if not stored[name]]
         for name in (*suites, *[source.suite.name] * (source.suite.name in NAMED)) if wanted else ():
             if (suite := _same_suite(name, source)) is None:
                 continue
@@ -85,14 +91,15 @@ def for_scale(
             for agent in wanted:
                 tell(f"For scale: {agent} on {len(part):,} tasks of {part.name}. --no-baselines skips this.")
                 out = folder / f"{slug(agent)}-{digest_of([repr(record), __version__])}"
-                added.append(source_of(run_agent(part, agent, out=out), encoder))
+                outcome = asyncio.run(run_and_score(part, agent, {"out": out}, processes=True))
+                added.append(source_of(outcome.run, encoder))
             break
     return added
 
 
-def _yardsticks(source: Source) -> list[str]:
-    """Those that every kind of task in the source has."""
-    kinds = [(kind_named(name), task) for name, task in {task.kind: task for task in source.tasks}.items()]
+def yardsticks_of(tasks: Sequence[Task]) -> list[str]:
+    """Those that every kind among the tasks has."""
+    kinds = [(kind_named(name), task) for name, task in {task.kind: task for task in tasks}.items()]
     offered = [[name for name in kind.for_scale(task) if name in kind.agents()] for kind, task in kinds]
     return [name for name in offered[0] if all(name in names for names in offered)]
 

@@ -15,8 +15,10 @@ from nocbench.core.errors import InputError
 from nocbench.core.kind import AgentFunction, ScoreOptions
 from nocbench.core.suite import Suite
 from nocbench.core.task import Json
+from nocbench.network.model.memory import collector_slowed
 from nocbench.runs.estimate import check_sample, in_sample_order
 from nocbench.runs.prices import Tariff, listed_price, price_for, read_prices
+from nocbench.runs.processes import process_player, processes_for
 from nocbench.runs.runner import complete, local_player
 from nocbench.runs.settings import AgentRecord, RunSettings
 from nocbench.runs.spending import Budget, check_cap
@@ -88,9 +90,17 @@ async def arun(
 
 
 async def run_and_score(
-    suite: Suite, name: str | AgentFunction | None, options: RunOptions, sample: int | None = None
+    suite: Suite,
+    name: str | AgentFunction | None,
+    options: RunOptions,
+    sample: int | None = None,
+    *,
+    processes: bool = False,
 ) -> Outcome:
-    """All that can be refused is refused before the folder is touched. `sample` is for an estimate."""
+    """All that can be refused is refused before the folder is touched. `sample` is for an estimate.
+
+    `processes` is for the command line: a user's script may not be safe to fork, or to import again.
+    """
     if unknown := [key for key in options if key not in RunOptions.__annotations__]:
         raise InputError(
             f"a run has no option {unknown[0]!r}", cure=f"It has: {', '.join(RunOptions.__annotations__)}."
@@ -126,20 +136,23 @@ async def run_and_score(
         writer = stack.enter_context(RunWriter(options.get("out"), suite, settings))
         withheld = [path for path in (writer.folder.resolve(), suite.source) if path]
         budget = Budget(cap, price, writer) if cap and price else None
+        remote = RemotePlayer(suite, name, agent_options, record, limits, withheld)
+        cores = processes_for(sample or len(suite.tasks) * settings.repeats, concurrency)
         if cluster:
-            players = cluster_player(
-                cluster, RemotePlayer(suite, name, agent_options, record, limits, withheld)
-            )
+            players = cluster_player(cluster, remote)
             # At least two for each worker, so that it has the next one while a result travels.
             concurrency = concurrency or cluster.workers * max(2, agent.concurrency)
+        elif processes and agent.built_in and cores > 1:
+            players, concurrency = process_player(cores, remote), cores
         else:
             agent.withhold(withheld)
             players = local_player(suite, agent, limits, budget, writer.drop)
         concurrency = concurrency or agent.concurrency
         only = in_sample_order(writer.run)[:sample] if sample else None
-        done = await complete(
-            writer, suite, players, concurrency, options.get("progress", True), budget, only
-        )
+        with collector_slowed():
+            done = await complete(
+                writer, suite, players, concurrency, options.get("progress", True), budget, only
+            )
         return Outcome(writer.run, writer.finish(options.get("encoder")), price, concurrency, not done)
 
 

@@ -10,7 +10,6 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 
 from nocbench.core.kind import Kind
-from nocbench.core.result import score_transcript
 from nocbench.core.task import Task
 from nocbench.core.transcript import Status, Transcript
 
@@ -51,8 +50,10 @@ class RunProgress:
         self._done += 1
         self._errors += transcript.status is Status.ERROR
         self._tokens += usage.total if (usage := transcript.usage) else 0
-        metrics = score_transcript(kind, task, transcript).metrics
-        if (name := kind.leading_metric(metrics)) and not task.twin_of:
+        if transcript.status is Status.ERROR or task.truth is None or task.twin_of:
+            return
+        metrics = kind.quick_metrics(task, transcript)
+        if name := kind.leading_metric(metrics):
             self._scored[name] += 1
             self._solved[name] = self._solved.get(name, 0.0) + (metrics[name] or 0.0)
 

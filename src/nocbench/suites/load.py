@@ -11,6 +11,7 @@ from nocbench.core.lazy import resolve
 from nocbench.core.levels import check_level
 from nocbench.core.suite import Suite
 from nocbench.core.suite_file import is_suite_file, read_suite_file
+from nocbench.network.model.memory import collector_paused
 
 SPLITS = ("train", "test")
 
@@ -68,6 +69,7 @@ GENERATORS: dict[str, str] = {
 }
 
 
+@collector_paused()
 def load_suite(suite: str | PathLike[str], **options: Any) -> Suite:
     """A suite by its name or its path. A folder that holds a suite wins over a built-in suite of its name.
 

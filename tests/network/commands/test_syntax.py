@@ -120,7 +120,7 @@ def test_help_completion_and_usage_follow_what_the_device_has():
     assert completions("cisco", "show run | in") == ["include"]
     assert parse("huawei", "dis v?", offered) == Help("  version")
     assert "<cr>" in parse("huawei", "display version ?").text
-    assert usage_lines("huawei", frozenset({Topic.VERSION})) == ["display version"]
+    assert usage_lines("huawei", frozenset({Topic.VERSION})) == ("display version",)
     assert isinstance(parse("huawei", "display hrp state", offered), Rejection)
 
 

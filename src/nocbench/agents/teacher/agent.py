@@ -39,6 +39,7 @@ class Lesson:
 
 class Teacher(Agent):
     name = TEACHER
+    built_in = True
     concurrency = 1
 
     def __init__(self, options: AgentOptions) -> None:

@@ -57,6 +57,7 @@ def port_family(kind: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=8192)
 def split_port(name: str) -> tuple[str, str] | None:
     """A port's family and number, or None if the name is not that of a known type of port."""
     found = _NAME.fullmatch(_bare(name))

@@ -58,7 +58,10 @@ def parse(vendor: str, text: str, offered: Offered = None) -> Command | Rejectio
 
 def tidy(text: str) -> str:
     """One printable line, cut just past the limit."""
-    return "".join(char if char.isprintable() else " " for char in text[: MAX_LINE + 1]).rstrip()
+    text = text[: MAX_LINE + 1]
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else " " for char in text)
+    return text.rstrip()
 
 
 def spell(vendor: str, topic: Topic, **arguments: object) -> str:
@@ -75,8 +78,9 @@ def topics(vendor: str) -> frozenset[Topic]:
     return frozenset(topic for topic, _ in GRAMMARS[vendor].rows)
 
 
-def usage_lines(vendor: str, offered: Offered = None) -> list[str]:
-    return [usage(pattern) for topic, pattern in _rows(vendor, offered) if topic not in SESSION_TOPICS]
+@lru_cache(maxsize=128)
+def usage_lines(vendor: str, offered: Offered = None) -> tuple[str, ...]:
+    return tuple(usage(pattern) for topic, pattern in _rows(vendor, offered) if topic not in SESSION_TOPICS)
 
 
 def completions(vendor: str, typed: str, offered: Offered = None) -> list[str]:

@@ -68,7 +68,7 @@ function stepItem(step) {
 }
 
 function callsCard(steps) {
-  if (!steps) return card("Calls", null, remark("The answer was made elsewhere, so its calls are unknown."));
+  if (!steps) return card("Calls", null, remark("The answer was made elsewhere, and its calls are not at hand."));
   const count = steps.filter((step) => step.tool !== undefined).length;
   const list = html("ol", { class: "steps" }, steps.map(stepItem));
   const toggle = html("button", { type: "button", class: "plain" }, "Show every output");

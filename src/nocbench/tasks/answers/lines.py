@@ -4,6 +4,7 @@ import html
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from nocbench.tasks.answers.elements import last_elements, without_reasoning, without_tags
 
@@ -62,6 +63,7 @@ def plain_lines(text: str) -> list[str]:
     return [line for line in lines if any(map(str.isalnum, line)) and not _COLUMN_NAMES.fullmatch(line)]
 
 
+@lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """Letter case, spaces, quotes and the kind of hyphen never matter."""
     return "".join(name.casefold().translate(_PLAIN).split())

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from nocbench.core.kind import (
     AgentFunction,
@@ -81,6 +82,9 @@ class IpKind(Kind):
     def oracle(self, task: Task, view: View) -> str:
         type_evidence(task, view)
         return "\n".join(["<result>", *self.true_lines(task), "</result>"])
+
+    def quick_metrics(self, task: Task, transcript: Transcript) -> Metrics:
+        return super().quick_metrics(task, replace(transcript, calls=None))  # the evidence is the slow part
 
     def describe(self, task: Task) -> Json:
         return task_record(task)

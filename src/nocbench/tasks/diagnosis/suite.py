@@ -10,7 +10,7 @@ from nocbench.core.errors import InputError
 from nocbench.core.kind import AgentFunction, Kind, Metrics, View
 from nocbench.core.reading import validate
 from nocbench.core.suite import Suite
-from nocbench.core.suite_file import SuiteFile, read_suite_file
+from nocbench.core.suite_file import SuiteFile, read_built_in
 from nocbench.core.task import Json, Task
 from nocbench.core.tools import World
 from nocbench.network.converged import ConvergedNetwork
@@ -125,7 +125,7 @@ class SimulatedSuite(Suite):
     def _start_caches(self) -> None:
         # Repeats of a task, and tasks on one network, come close together.
         self.network = lru_cache(maxsize=32)(self._network)
-        self.converged = lru_cache(maxsize=32)(self._converged)
+        self.converged = lru_cache(maxsize=8)(self._converged)
         self._given: dict[str, Any] = {}
 
     def _network(self, name: str) -> Network:
@@ -206,6 +206,6 @@ def load_saved(path: Path, stored: SuiteFile) -> SimulatedSuite:
 
 def load_built_in() -> SimulatedSuite:
     path = BUILT_IN_SUITES / "ip.json.xz"
-    suite = load_saved(path, read_suite_file(path))
+    suite = load_saved(path, read_built_in(path))
     suite.source = path
     return suite

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from nocbench.core.kind import Kind
 from nocbench.core.suite import Suite
-from nocbench.core.suite_file import SuiteFile, read_suite_file
+from nocbench.core.suite_file import SuiteFile, read_built_in
 from nocbench.core.task import Json, Task
 from nocbench.core.tools import World
 from nocbench.tasks.ran.blueprints.schema import Blueprint
@@ -29,7 +29,9 @@ _IN_THE_RELEASE = ("dialogue", "gold_path", "flow_alignment", "gold_summary")
 
 
 class RadioSuite(Suite):
-    def __init__(self, content: Json, tickets: str = "blind", intents: str = "list", name: str = "") -> None:
+    def __init__(
+        self, content: Json, tickets: str = "blind", intents: str = "list", name: str = "", digest: str = ""
+    ) -> None:
         check_choice("--tickets", tickets, "blind", "detailed")
         check_choice("--intents", intents, "list", "free")
         self._content = content
@@ -43,7 +45,7 @@ class RadioSuite(Suite):
                     in_release_shape(sample, tickets), intents=intents, resolution=sample["resolution"]
                 )
             ],
-            digest=SuiteFile("ran", SCHEMA, content).digest(),
+            digest=digest or SuiteFile("ran", SCHEMA, content).digest(),
             simulator_version=SIMULATOR_VERSION,
             options={"tickets": tickets, "intents": intents},
         )
@@ -121,6 +123,7 @@ def load_saved(path: Path, stored: SuiteFile, tickets: str = "blind", intents: s
 
 
 def load_built_in(tickets: str = "blind", intents: str = "list") -> RadioSuite:
-    suite = RadioSuite(read_suite_file(FROZEN).content, tickets, intents, name="ran")
+    stored = read_built_in(FROZEN)
+    suite = RadioSuite(stored.content, tickets, intents, name="ran", digest=stored.digest())
     suite.source, suite.version = FROZEN, BUILT_IN_VERSION
     return suite

@@ -32,11 +32,7 @@ class Console:
         command = self._spelled(device, topic, arguments)
         if device not in self._usage:
             self._usage[device] = self._view.call("list_commands", device=device)
-        words = [word for word in command.split()[:3] if not any(map(str.isdigit, word[-1]))]
-        lines = self._usage[device].splitlines()
-        if words and any(all(word in line for word in words) for line in lines):
-            return True
-        return command in _captured(self.vendors[device], self._usage[device])
+        return _is_listed(self.vendors[device], self._usage[device], command)
 
     def show(self, device: str, topic: Topic, **arguments: object) -> str | None:
         """None if it is refused; empty if the device has no such command."""
@@ -60,6 +56,14 @@ class Console:
             return spell(self.vendors[device], topic, **{k: v for k, v in arguments.items() if v != ""})
         except (ValueError, KeyError):
             return ""
+
+
+@lru_cache(maxsize=4096)
+def _is_listed(vendor: str, usage: str, command: str) -> bool:
+    words = [word for word in command.split()[:3] if not word[-1].isdigit()]
+    if words and any(all(word in line for word in words) for line in usage.splitlines()):
+        return True
+    return command in _captured(vendor, usage)
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ from nocbench.tasks.reference.reading.tables import first
 from nocbench.tasks.reference.reading.words import IP, port_name
 
 _PORT = r"([A-Za-z0-9-]*[A-Za-z][0-9]+(?:[/:][0-9]+)*)"
-_LINK = re.compile(rf"(\S+) {_PORT} (?:-|to) (\S+) {_PORT}")
+_LINK = re.compile(rf"(?<!\S)(\S+) {_PORT} (?:-|to) (\S+) {_PORT}")
 _PARTIAL = re.compile(r"\b(some|part of|unreliably|comes and goes|often|slow|sluggish)\b")
 _OCTET = r"(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)"
 _ADDRESS = re.compile(rf"(?<![\d.]){_OCTET}(?:\.{_OCTET}){{3}}(?!\.?\d)")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from nocbench.core.kind import View
-from nocbench.core.suite_file import SuiteFile, read_suite_file
+from nocbench.core.suite_file import SuiteFile, read_built_in
 from nocbench.core.task import Json, Task
 from nocbench.core.tools import World
 from nocbench.tasks.diagnosis.faulted_network import FaultedNetwork
@@ -64,6 +64,6 @@ def load_saved(path: Path, stored: SuiteFile) -> RepairSuite:
 
 
 def load_built_in() -> RepairSuite:
-    suite = load_saved(FROZEN, read_suite_file(FROZEN))
+    suite = load_saved(FROZEN, read_built_in(FROZEN))
     suite.source = FROZEN
     return suite

@@ -34,7 +34,20 @@ class Coverage:
         }
 
 
+_latest: list[tuple[Task, Sequence[Call], Coverage]] = []
+
+
 def coverage(task: Task, calls: Sequence[Call]) -> Coverage:
+    """A report scores an episode and then reviews it, so the latest is kept."""
+    for known_task, known_calls, found in _latest[:]:
+        if known_task is task and known_calls is calls and isinstance(calls, tuple):
+            return found
+    found = _coverage(task, calls)
+    _latest[:] = [(task, calls, found)]
+    return found
+
+
+def _coverage(task: Task, calls: Sequence[Call]) -> Coverage:
     vendors = {name_key(name): device["vendor"] for name, device in devices_of(task).items()}
     attempts = {index: attempt for index, call in enumerate(calls) if (attempt := _attempt(call))}
     printed: dict[str, dict[int, Printed]] = {}

@@ -18,8 +18,10 @@ def best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
     """The rows and columns of a maximum-weight bipartite matching."""
     if not weights or not weights[0]:
         return []
-    if len(weights) == 1:  # spares most runs the import of SciPy
-        return [(0, list(weights[0]).index(max(weights[0])))]
+    best = [list(row).index(max(row)) for row in weights]
+    clear = len(set(best)) == len(best) and all(list(row).count(max(row)) == 1 for row in weights)
+    if clear or len(weights) == 1:  # spares most runs the import of SciPy
+        return list(enumerate(best))
     from scipy.optimize import linear_sum_assignment
 
     rows, columns = linear_sum_assignment(weights, maximize=True)

@@ -20,11 +20,12 @@ _ROUTE_TABLE = {Topic.ROUTES, Topic.ROUTE_LOOKUP}
 _ONE_VRF = {*_ROUTE_TABLE, Topic.FIB, Topic.IPV6_ROUTES}
 _PROBES = {Topic.PING, Topic.TRACEROUTE}
 _SUBJECTS = ("interface", "name")  # arguments whose output may not repeat them in the deciding line
-_AGE = re.compile(r"(?<![\w:.-])(?:(?:\d+[ywdhms]){2,4}|\d+:\d\d:\d\d)(?![\w:.-])")
+_AGE = re.compile(r"\d(?<![\w:.-]\d)\d*(?:[ywdhms](?:\d+[ywdhms]){1,3}|:\d\d:\d\d)(?![\w:.-])")
 _ADDRESS = re.compile(r"(?<![\d.])\d+(?:\.\d+){3}(?:/\d+)?")
 _WORD = re.compile(r"[^\s,:()\[\]]+")
 
 
+@lru_cache(maxsize=8192)
 def command_key(text: str) -> str:
     return literal_key(text.partition("|")[0])
 
@@ -32,6 +33,9 @@ def command_key(text: str) -> str:
 def plain_line(line: str) -> str:
     """Without its spacing, and without ages, which run on between two calls."""
     return _AGE.sub("AGE", " ".join(line.split()))
+
+
+_plain_line = lru_cache(maxsize=4096)(plain_line)  # a deciding line is held against many outputs
 
 
 class Printed:
@@ -102,7 +106,7 @@ class Printed:
         ) >= wanted.get("detail", False)
 
     def _has(self, text: str, golden: Command) -> bool:
-        lines = [plain_line(line) for line in text.splitlines()]
+        lines = [_plain_line(line) for line in text.splitlines()]
         if all(line in self._text for line in lines) and self._has_nested(lines):
             return True
         if {self._command.topic, golden.topic} <= _ROUTE_TABLE and not self._filters:
@@ -143,8 +147,7 @@ class Printed:
 
     @cached_property
     def _lines(self) -> list[tuple[int, str]]:
-        lines = (line for line in self._call.output.splitlines() if any(map(str.isalnum, line)))
-        return [(len(line) - len(line.lstrip()), plain_line(line)) for line in lines]
+        return list(filter(None, map(_indented, self._call.output.splitlines())))
 
     @cached_property
     def _text(self) -> str:
@@ -159,6 +162,11 @@ class Printed:
         return set(_ADDRESS.findall(self._call.output))
 
 
+@lru_cache(maxsize=16384)
+def _indented(line: str) -> tuple[int, str] | None:
+    return (len(line) - len(line.lstrip()), plain_line(line)) if any(map(str.isalnum, line)) else None
+
+
 def _key(argument: object) -> str:
     return port_key(str(argument))
 
@@ -170,6 +178,7 @@ def _parsed(vendor: str, line: str) -> Command:
     return parsed if isinstance(parsed, Command) else Command(Topic.CAPTURED, {}, head)
 
 
+@lru_cache(maxsize=8192)
 def _filters(vendor: str, line: str) -> tuple[Filter, ...]:
     try:
         return read_filters(vendor, tidy(line))

@@ -70,7 +70,8 @@ class Blueprint:
             (-port.virtual.get(address, 256), End(name, port.name))
             for name in self.observed.equipment
             for port in self.observed.settings(name).ports.values()
-            if address == port.address or address in port.virtual
+            if (port.address is not None and address == port.address)
+            or (port.virtual and address in port.virtual)
         ]
         return [end for _, end in sorted(ranked)]
 

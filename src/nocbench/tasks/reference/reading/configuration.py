@@ -1,5 +1,7 @@
 """Reads a whole configuration of Huawei, H3C or Cisco. Patterns list the vendors' spellings side by side."""
 
+from functools import lru_cache
+
 from nocbench.tasks.reference.reading import overlays, routing, security
 from nocbench.tasks.reference.reading.outline import Outline, outline
 from nocbench.tasks.reference.reading.settings import BOTH_LEVELS, Port, Settings
@@ -18,6 +20,7 @@ from nocbench.tasks.reference.reading.words import (
 )
 
 _DEFAULT_MTU, _DEFAULT_PRIORITY = 1500, 100
+_STATIC_MAC = rf"mac-address static ({MAC}) vlan (\d+)"
 
 
 def read_configuration(vendor: str, text: str) -> Settings:
@@ -25,11 +28,10 @@ def read_configuration(vendor: str, text: str) -> Settings:
     stanzas = {port_name(vendor, found[1]): lines for found, lines in root.each(r"interface (\S+)$")}
     bundles = {numbers(name)[0]: name for name in stanzas if is_bundle(name) and "." not in name}
     for name, lines in stanzas.items():
-        port = settings.port(name)
-        _read_port(vendor, port, lines)
+        port = settings.ports[name] = _port(vendor, name, lines).copy()
         if group := lines.value(r"(?:eth-trunk|channel-group|port link-aggregation group) (\d+)"):
             port.bundle = bundles.get(int(group), "")
-        for entry in lines.matches(rf"mac-address static ({MAC}) vlan (\d+)"):
+        for entry in lines.matches(_STATIC_MAC):
             settings.static_macs[mac_key(entry[1]), int(entry[2])] = name
     _read_neighbors(vendor, root, settings)
     settings.stp = not root.has("stp disable|no spanning-tree vlan")
@@ -41,6 +43,13 @@ def read_configuration(vendor: str, text: str) -> Settings:
     overlays.read_overlays(vendor, root, stanzas, settings)
     security.read_security(vendor, root, stanzas, settings)
     return settings
+
+
+@lru_cache(maxsize=16384)
+def _port(vendor: str, name: str, lines: Outline) -> Port:
+    port = Port(name)
+    _read_port(vendor, port, lines)
+    return port
 
 
 def _read_port(vendor: str, port: Port, lines: Outline) -> None:

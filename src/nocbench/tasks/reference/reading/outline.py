@@ -1,19 +1,27 @@
 """A configuration as a tree of lines."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+_SEPARATOR = re.compile(r"\n[#!]\n")  # Comware indents its global lines too, so only this closes a view
 
 
-@dataclass(slots=True)
 class Outline:
-    line: str = ""
-    children: list["Outline"] = field(default_factory=list)
+    """Never changed once it is built, so configurations share the stanzas that they have in common."""
 
-    def each(self, pattern: str) -> Iterator[tuple[re.Match[str], "Outline"]]:
+    __slots__ = ("_text", "children", "line")
+
+    def __init__(self, line: str = "", children: Sequence["Outline"] = ()) -> None:
+        self.line, self.children = line, children
+        self._text = "\n".join(["", *[child.line for child in children]]) if children else ""
+
+    def each(self, pattern: str) -> list[tuple[re.Match[str], "Outline"]]:
         """The lines right under this one that begin with the pattern."""
-        begins = re.compile(pattern).match
-        return ((found, child) for child in self.children if (found := begins(child.line)))
+        somewhere, begins = _compiled(pattern)
+        if not somewhere.search(self._text):  # most patterns find nothing, and one search shows that
+            return []
+        return [(found, child) for child in self.children if (found := begins.match(child.line))]
 
     def matches(self, pattern: str) -> list[re.Match[str]]:
         return [found for found, _ in self.each(pattern)]
@@ -22,29 +30,49 @@ class Outline:
         return [found[1] for found, _ in self.each(pattern)]
 
     def value(self, pattern: str) -> str:
-        return next((found[1] for found, _ in self.each(pattern)), "")
+        found = self.each(pattern)
+        return found[0][0][1] if found else ""
 
     def has(self, pattern: str) -> bool:
-        return any(self.each(pattern))
+        return bool(self.each(pattern))
 
     def flat(self) -> "Outline":
         """With every line below this one as a child."""
-        below = (each for child in self.children for each in (child, *child.flat().children))
-        return Outline(self.line, list(below))
+        return Outline(self.line, list(self._below()))
+
+    def _below(self) -> Iterator["Outline"]:
+        for child in self.children:
+            yield child
+            if child.children:
+                yield from child._below()
 
 
 def outline(text: str) -> Outline:
-    root = Outline()
-    open_: list[tuple[int, Outline]] = []
-    for line in text.splitlines():
+    parts = _SEPARATOR.split("\n".join(["", *text.splitlines(), ""]))
+    return Outline("", [node for part in parts for node in _stanzas(part)])
+
+
+@lru_cache(maxsize=16384)
+def _stanzas(text: str) -> list[Outline]:
+    open_: list[tuple[int, str, list[Outline]]] = [(-1, "", [])]
+
+    def close(depth: int) -> None:
+        while open_[-1][0] >= depth:
+            _, line, children = open_.pop()
+            open_[-1][2].append(Outline(line, children))
+
+    for line in text.split("\n"):
         words = line.strip()
-        if line in ("#", "!"):  # Comware indents its global lines too, so only this closes a view
-            open_.clear()
+        if line in ("#", "!"):
+            close(0)
         elif words and words[0] not in "#!":
             depth = len(line) - len(line.lstrip())
-            while open_ and open_[-1][0] >= depth:
-                open_.pop()
-            node = Outline(words)
-            (open_[-1][1] if open_ else root).children.append(node)
-            open_.append((depth, node))
-    return root
+            close(depth)
+            open_.append((depth, words, []))
+    close(0)
+    return open_[0][2]
+
+
+@lru_cache(maxsize=2048)
+def _compiled(pattern: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return re.compile(f"\n(?:{pattern})", re.MULTILINE), re.compile(pattern)

@@ -1,6 +1,7 @@
 """What is known of a device's settings, in no vendor's words."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import NamedTuple
 
 from nocbench.tasks.reference.reading.words import Address, Network, family
@@ -50,8 +51,16 @@ class Port:
     def is_loopback(self) -> bool:
         return family(self.name) == "loopback"
 
+    def copy(self) -> "Port":
+        twin = Port(*_PORT_FIELDS(self))
+        twin.virtual, twin.costs, twin.keys = dict(self.virtual), dict(self.costs), dict(self.keys)
+        return twin
+
     def carries(self, vlan: int) -> bool:
         return vlan in self.allowed if self.trunk else vlan == self.vlan
+
+
+_PORT_FIELDS = attrgetter(*(each.name for each in fields(Port)))
 
 
 class Static(NamedTuple):

@@ -45,6 +45,7 @@ def port_name(vendor: str, name: str) -> str:
     return kind + parts[1] if parts and kind else name
 
 
+@lru_cache(maxsize=8192)
 def family(name: str) -> str:
     parts = split_port(name)
     return parts[0] if parts else ""
