@@ -82,7 +82,7 @@ oracles: install-dev
 # The report in a real browser. Needs Chromium or Chrome on the PATH, and skips without.
 .PHONY: browser screenshots
 browser: install-dev
-	$(BIN)/pytest -q -rs -m slow tests/report $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -rs -m slow tests/report/test_browser.py $(PYTEST_FLAGS)
 
 SUITE ?= ip
 screenshots: install-dev
@@ -105,7 +105,8 @@ ip-suite: install
 # Whether any shortcut solves the IP suite: make shortcuts SHORTCUTS='--fresh 1000 --cluster local'
 .PHONY: shortcuts
 shortcuts: install-dev
-	$(BIN)/pytest -q -m slow tests/tasks/diagnosis/test_record.py tests/tasks/reference $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -m slow tests/tasks/diagnosis/test_record.py tests/tasks/reference \
+	  tests/report/test_yardsticks.py $(PYTEST_FLAGS)
 	$(BIN)/python -m benchmarks.shortcuts $(SHORTCUTS)
 
 # verifiers and OpenEnv, each in an environment of its own, give a scripted model the scores of `nocbench run`.
@@ -220,7 +221,7 @@ check-install: | $(VENV)/pyvenv.cfg
 # The digests over every task of the built-in suites. `make test` checks a sample.
 .PHONY: digests pins
 digests: install-dev
-	$(BIN)/pytest -q -m slow tests/compatibility $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -m slow tests/compatibility tests/core $(PYTEST_FLAGS)
 
 # Adds new public names, and the digests of new versions, to tests/fixtures. See docs/compatibility.md.
 pins: install-dev

@@ -56,7 +56,9 @@ def test_a_cut_archive_and_an_unknown_generator_are_explained(tmp_path):
         load_suite(path)
 
 
-@pytest.mark.parametrize("name", ["ip", "repair", "ran"])
+@pytest.mark.parametrize(
+    "name", ["repair", *(pytest.param(name, marks=pytest.mark.slow) for name in ("ip", "ran"))]
+)
 def test_a_built_in_file_reads_the_same_without_the_checks(name):
     [path] = Path(nocbench.__file__).parent.glob(f"tasks/*/data/{name}.json.xz")
     quick, checked = read_built_in(path), read_suite_file(path)

@@ -28,6 +28,9 @@ TASKS_ON_THE_SAME_NETWORKS = 24
 class Suite(ABC):
     """Holds plain data only, so that it can be pickled and sent to a worker."""
 
+    _whole: "Suite | None" = None
+    """What it was selected from."""
+
     def __init__(
         self,
         name: str,
@@ -51,7 +54,7 @@ class Suite(ABC):
     @cached_property
     def digest(self) -> str:
         """Of the whole suite's content, whatever is selected from it. A stream's tasks never need theirs."""
-        return self.stored().digest()
+        return self._whole.digest if self._whole is not None else self.stored().digest()
 
     @abstractmethod
     def kind_of(self, task: Task) -> Kind: ...
@@ -126,7 +129,7 @@ class Suite(ABC):
         """A part of the suite. `limit` counts task ids, spread evenly over kinds and categories."""
         part = object.__new__(type(self))
         vars(part).update(vars(self))  # with what is already built, which `copy` would leave out
-        part.digest = self.digest
+        part._whole = None if "digest" in vars(self) else self
         part._keep(select_tasks(self.name, self.tasks, tasks, kind, lang, limit, level))
         return part
 

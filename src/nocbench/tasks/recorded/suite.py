@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from nocbench.core.errors import InputError
@@ -52,8 +53,6 @@ def _root_of(task_file: Path) -> Path:
 
 
 class RecordedSuite(Suite):
-    _digest: str
-
     def __init__(self, task_file: Path) -> None:
         self._task_file = task_file.parent.resolve() / task_file.name
         self._root = root = _root_of(self._task_file)
@@ -73,20 +72,14 @@ class RecordedSuite(Suite):
         phase = self._task_file.parent
         super().__init__(root.name if phase == root else f"{root.name}-{phase.name}", tasks, digest="")
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """Worked out when first needed, since it reads every capture."""
-        if not self._digest:
-            total = hashlib.sha256()
-            for file in self._content():
-                total.update(file.relative_to(self._root).as_posix().encode("utf-8", "replace"))
-                total.update(hashlib.sha256(read_bytes(file)).digest())
-            self._digest = total.hexdigest()
-        return self._digest
-
-    @digest.setter
-    def digest(self, value: str) -> None:
-        self._digest = value
+        total = hashlib.sha256()
+        for file in self._content():
+            total.update(file.relative_to(self._root).as_posix().encode("utf-8", "replace"))
+            total.update(hashlib.sha256(read_bytes(file)).digest())
+        return total.hexdigest()
 
     def kind_of(self, task: Task) -> Kind:
         kinds: Mapping[str, Kind] = resolve(
