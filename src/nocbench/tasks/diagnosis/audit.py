@@ -64,7 +64,7 @@ def _truth_names_the_causes(case: Case, faulted: FaultedNetwork) -> Iterator[str
 
 
 def _no_decoy_contributes(case: Case, faulted: FaultedNetwork) -> Iterator[str]:
-    if not faulted.unaffected_by(case.numbers("decoy"), case.numbers("cause")):
+    if faulted.affected_by(case.numbers("decoy"), case.numbers("cause")) is not None:
         yield "a decoy changes the way or the fate of the ticket's flow"
 
 

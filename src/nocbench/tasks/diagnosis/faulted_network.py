@@ -7,7 +7,7 @@ from itertools import combinations
 from nocbench.network.commands.topics import Topic
 from nocbench.network.commands.world import Denials, DeviceWorld
 from nocbench.network.converged import ConvergedNetwork
-from nocbench.network.forwarding.outcomes import Trace
+from nocbench.network.forwarding.outcomes import Outcome, Trace
 from nocbench.network.model.device import Device
 from nocbench.network.model.network import Flow, Network
 from nocbench.network.model.patches import Patch, devices_of, patched
@@ -16,6 +16,8 @@ from nocbench.network.vendors.backend import SimulatedBackend
 _DEVICES_KEPT = 2000
 """Over all the converged states that one task keeps, which bounds its memory on a large network."""
 _LEAST_STATES_KEPT = 3
+
+Course = list[tuple[Outcome, list[tuple[str, str, str, str]]]]
 
 
 class FaultedNetwork:
@@ -101,9 +103,10 @@ class FaultedNetwork:
                 found.append(faults)
         return found
 
-    def unaffected_by(self, decoys: frozenset[int], causes: frozenset[int]) -> bool:
-        """Whichever causes are present, the decoys change nothing on the flow's way."""
-        return all(course(self.trace(some)) == course(self.trace(some | decoys)) for some in subsets(causes))
+    def affected_by(self, decoys: frozenset[int], causes: frozenset[int]) -> frozenset[int] | None:
+        """The fewest causes beside which the decoys change something on the flow's way; None if they never do."""
+        changed = (some for some in subsets(causes) if course(self.trace(some)) != course(self.trace(some | decoys)))
+        return next(changed, None)
 
 
 def subsets(numbers: frozenset[int]) -> Iterator[frozenset[int]]:
@@ -112,7 +115,7 @@ def subsets(numbers: frozenset[int]) -> Iterator[frozenset[int]]:
         yield from map(frozenset, combinations(sorted(numbers), size))
 
 
-def course(trace: Trace) -> list[object]:
+def course(trace: Trace) -> Course:
     """Where the packets go and how they end, without the routes and rules that decide it."""
     return [
         (branch.outcome, [(hop.device, hop.in_port, hop.out_port, hop.vrf) for hop in branch.hops])

@@ -7,10 +7,10 @@ from itertools import islice
 import networkx as nx
 
 from nocbench.network.converged import ConvergedNetwork
-from nocbench.network.model.patches import Patch, overlap, patch_between
+from nocbench.network.model.patches import Patch, devices_of, overlap, patch_between
 from nocbench.tasks.diagnosis.baseline_network import BaselineNetwork
 from nocbench.tasks.diagnosis.draft import Draft
-from nocbench.tasks.diagnosis.faulted_network import FaultedNetwork, course
+from nocbench.tasks.diagnosis.faulted_network import Course, FaultedNetwork, course
 from nocbench.tasks.diagnosis.tickets import is_large
 from nocbench.tasks.faults.base import Fault, JointFault, PortFault, Symptom, Variant
 from nocbench.tasks.faults.catalogue import by_label
@@ -130,23 +130,40 @@ def add_decoys(rng: random.Random, draft: Draft) -> None:
                 break
     real = faulted.everything
     numbers = {faulted.add(patch): fault for fault, patch in chosen}
-    kept = _harmless(faulted, real, [], list(numbers))
+    kept = _harmless(draft, real, list(numbers))
     faulted.keep([*sorted(real), *kept])
     draft.decoys = [numbers[number] for number in kept]
 
 
-def _harmless(faulted: FaultedNetwork, causes: frozenset[int], kept: list[int], more: list[int]) -> list[int]:
-    """`kept` and those of `more` that can join it. Halving finds the few bad ones in few trials."""
-    decoys = frozenset((*kept, *more))
-    if not more or (
-        course(faulted.trace(causes | decoys)) == course(faulted.trace(causes))
-        and faulted.unaffected_by(decoys, causes)
-    ):
-        return [*kept, *more]
-    if len(more) == 1:
-        return kept
-    half = len(more) // 2
-    return _harmless(faulted, causes, _harmless(faulted, causes, kept, more[:half]), more[half:])
+def _harmless(draft: Draft, causes: frozenset[int], offered: list[int]) -> list[int]:
+    """Without those that change the flow's course, whichever causes are present."""
+    faulted, decoys = draft.faulted, frozenset(offered)
+    while (present := faulted.affected_by(decoys, causes)) is not None:
+        spoilt = course(faulted.trace(present | decoys))
+        suspects = _nearest_first(draft, decoys, _parting(course(faulted.trace(present)), spoilt))
+        guilty = (each for each in suspects if course(faulted.trace(present | decoys - {each})) != spoilt)
+        decoys -= {next(guilty, suspects[0])}
+    return sorted(decoys)
+
+
+def _parting(one: Course, other: Course) -> str:
+    """The last device at which two courses agree, or the first at which they do not."""
+    last = one[0][1][0][0]
+    for (outcome, visits), (other_outcome, other_visits) in zip(one, other, strict=False):
+        for visit, other_visit in zip(visits, other_visits, strict=False):
+            last = visit[0]
+            if visit != other_visit:
+                return last
+        if (outcome, len(visits)) != (other_outcome, len(other_visits)):
+            break
+    return last
+
+
+def _nearest_first(draft: Draft, decoys: Iterable[int], device: str) -> list[int]:
+    hops, patches = nx.single_source_shortest_path_length(draft.baseline.graph, device), draft.faulted.patches
+    return sorted(
+        decoys, key=lambda each: (min(hops.get(name, len(hops)) for name in devices_of(patches[each])), -each)
+    )
 
 
 def _off_the_path(rng: random.Random, draft: Draft) -> Iterator[Fault]:
