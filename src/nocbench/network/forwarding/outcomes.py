@@ -29,7 +29,10 @@ class Outcome(StrEnum):
 
     @property
     def arrives(self) -> bool:
-        return self in (Outcome.DELIVERED, Outcome.CONGESTED)
+        return self in _ARRIVING
+
+
+_ARRIVING, _DELIVERED = (Outcome.DELIVERED, Outcome.CONGESTED), Outcome.DELIVERED
 
 
 class Packet(NamedTuple):
@@ -125,7 +128,7 @@ class Trace:
 
     @property
     def failures(self) -> list[Branch]:
-        return [branch for branch in self.all_branches if branch.outcome is not Outcome.DELIVERED]
+        return [branch for branch in self.all_branches if branch.outcome is not _DELIVERED]
 
     @property
     def ok(self) -> bool:

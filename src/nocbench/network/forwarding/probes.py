@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from nocbench.network.forwarding.carriage import CONGESTED_PERCENT
 from nocbench.network.forwarding.hashing import branch_taken, member_indices, packet_key
 from nocbench.network.forwarding.observations import Echo, TracerouteHop
 from nocbench.network.forwarding.outcomes import Action, Branch, Hop, Outcome, Trace
+from nocbench.network.forwarding.passages import CONGESTED_PERCENT
 from nocbench.network.forwarding.trace import answers
 from nocbench.network.model.device import Device
 from nocbench.network.protocols.state import State

@@ -2,7 +2,9 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
+from operator import itemgetter
 
 from nocbench.network.forwarding import filters, steering, translation
 from nocbench.network.forwarding.carriage import Carrier, Ending, Walk
@@ -14,14 +16,15 @@ from nocbench.network.model.network import Flow
 from nocbench.network.model.steering import PortPolicies
 from nocbench.network.protocols.node import Node
 from nocbench.network.protocols.reach import exit_vrf
-from nocbench.network.protocols.routes import NextHop, TunnelKind
+from nocbench.network.protocols.routes import NextHop, Tunnel, TunnelKind
 from nocbench.network.protocols.state import State
 
 MAX_BRANCHES = 1024
 """In each direction. Equal-cost choices multiply, and a trace must end."""
 
 _MAX_ROUTERS = 64  # the time to live that hosts start with
-_ROUTE = Action.ROUTE
+_ROUTE, _RECEIVE, _DELIVERED = Action.ROUTE, Action.RECEIVE, Outcome.DELIVERED
+_DEVICE = itemgetter(Hop._fields.index("device"))
 _REFUSALS = {
     "acl": Outcome.DENIED_BY_ACL,
     "traffic": Outcome.DENIED_BY_ACL,
@@ -134,11 +137,15 @@ class _Router:
     def launch(self, start: Hop, depth: int = 0) -> Iterator[Ending]:
         return islice(self._route(Walk((), start, False, depth), ""), MAX_BRANCHES)
 
+    def _emerge(self, walk: Walk) -> Iterator[Ending]:
+        """Out of a tunnel interface."""
+        interface = self._state.nodes[walk.here.device].device.interfaces[walk.here.in_interface]
+        return self._arrive(walk.noting(action=_ROUTE, vrf=interface.vrf))
+
     def _arrive(self, walk: Walk) -> Iterator[Ending]:
         came = walk.here.in_interface
         node = self._state.nodes[walk.here.device]
         interface = node.device.interfaces[came]
-        walk = walk.noting(action=_ROUTE, vrf=interface.vrf)
         if interface.acl_in:
             rules = self._state.rules(node.device)
             walk = walk.checked(filters.check_acl(rules, interface.acl_in, walk.here.packet, came))
@@ -170,26 +177,21 @@ class _Router:
         return self._route(walk, came)
 
     def _route(self, walk: Walk, came: str) -> Iterator[Ending]:
-        here = walk.here
+        hops, here, _, _ = walk
         node, packet = self._state.nodes[here.device], here.translated or here.packet
         device = node.device
         if (here.vrf, packet.destination) in node.addresses:
-            walk = self._inspected(walk.noting(action=Action.RECEIVE), node, came, "")
-            yield _refusal(walk) or walk.ending(Outcome.DELIVERED)
-            return
-        if walk.hops and device.is_host:
-            yield walk.ending(Outcome.MISDELIVERED)
-            return
-        if walk.hops and device.ip_routing is not True and not device.routes:
-            yield walk.ending(Outcome.BLACKHOLED)
-            return
-        routed = [(h.device, h.vrf, h.packet.destination) for h in walk.hops if h.action is _ROUTE]
+            walk = self._inspected(walk.noting(action=_RECEIVE), node, came, "")
+            return iter([_refusal(walk) or walk.ending(_DELIVERED)])
+        if hops and device.is_host:
+            return iter([walk.ending(Outcome.MISDELIVERED)])
+        if hops and device.ip_routing is not True and not device.routes:
+            return iter([walk.ending(Outcome.BLACKHOLED)])
         route = node.lookup(packet.destination, here.vrf)
         if device.vrfs and route and route.next_hops and route.next_hops[0].address is None:
             home = link.vrf if (link := device.interfaces.get(route.next_hops[0].interface)) else here.vrf
             if (home, packet.destination) in node.addresses:  # A leaked subnet brings its own address.
-                yield from self._route(walk.noting(vrf=home), came)
-                return
+                return self._route(walk.noting(vrf=home), came)
         walk, ways = walk.noting(route=route), route.next_hops if route else None
         if device.policy_routing or (came and device.interfaces[came].policies):
             entered = _entered(device, here) if came else ()
@@ -197,22 +199,23 @@ class _Router:
                 node, self._state.rules(device), packet, entered, here.vrf, route
             ):
                 walk, ways = walk.checked(steered[1]), steered[0]
-        again = (here.device, here.vrf, here.packet.destination) in routed
-        if (again and not _is_detour(walk)) or len(routed) > _MAX_ROUTERS:
-            yield walk.ending(Outcome.ROUTING_LOOP)
-        elif not ways:
-            yield walk.ending(Outcome.NO_ROUTE if ways is None else Outcome.BLACKHOLED)
-        else:
-            for way in ways:
-                yield from self._tunnel(walk, way) if way.tunnel else self._forward(walk, node, came, way)
+        if (len(hops) > _MAX_ROUTERS or here.device in map(_DEVICE, hops)) and _loops(walk):
+            return iter([walk.ending(Outcome.ROUTING_LOOP)])
+        if not ways:
+            return iter([walk.ending(Outcome.NO_ROUTE if ways is None else Outcome.BLACKHOLED)])
+        if len(ways) == 1:
+            return self._forward(walk, node, came, ways[0])
+        return chain.from_iterable(map(partial(self._forward, walk, node, came), ways))
 
     def _forward(self, walk: Walk, node: Node, came: str, way: NextHop) -> Iterator[Ending]:
+        if way.tunnel:
+            return self._tunnel(walk, way.tunnel)
         device, goes = node.device, way.interface
         interface, packet = device.interfaces[goes], walk.here.translated or walk.here.packet
         special = device.firewall or device.source_nats or device.static_nats or device.tunnels
         if not (special or interface.acl_out or interface.policies or packet.size > interface.mtu):
             return self._carrier.send(
-                walk, goes, way.address or packet.destination, packet.size, self._arrive
+                walk, goes, way.address or packet.destination, packet.size, self._arrive, _ROUTE
             )
         walk = walk.noting(out_interface=goes)
         if device.firewall:
@@ -238,24 +241,23 @@ class _Router:
         if walk.here.checks and (refusal := _refusal(walk)):
             return iter([refusal])
         if device.tunnels and goes in device.tunnels:
-            return encapsulation(self._state, self._request).through_interface(walk, node, goes, self._arrive)
+            return encapsulation(self._state, self._request).through_interface(walk, node, goes, self._emerge)
         if packet.size > interface.mtu and packet.dont_fragment:
             return iter([walk.ending(Outcome.TOO_BIG)])
         size = min(packet.size, interface.mtu)
-        return self._carrier.send(walk, goes, way.address or packet.destination, size, self._arrive)
+        return self._carrier.send(walk, goes, way.address or packet.destination, size, self._arrive, _ROUTE)
 
     def _decrypted(self, walk: Walk) -> Iterator[Ending]:
         return self._admit(walk.noting(action=_ROUTE))
 
-    def _tunnel(self, walk: Walk, way: NextHop) -> Iterator[Ending]:
-        tunnel, packet = way.tunnel, walk.here.packet
-        assert tunnel
+    def _tunnel(self, walk: Walk, tunnel: Tunnel) -> Iterator[Ending]:
+        packet = walk.here.packet
 
         def decapsulate(arrived: Walk) -> Iterator[Ending]:
             vrf = exit_vrf(self._state.nodes[arrived.here.device], tunnel)
             if vrf is None:
                 return iter([arrived.ending(Outcome.TUNNEL_BROKEN)])
-            return self._route(arrived.noting(action=Action.ROUTE, vrf=vrf), arrived.here.in_interface)
+            return self._route(arrived.noting(action=_ROUTE, vrf=vrf), arrived.here.in_interface)
 
         splits = tunnel.kind is TunnelKind.LSP and not packet.dont_fragment
         return self._carrier.tunnel(walk, tunnel, packet.size, splits, decapsulate)
@@ -281,6 +283,13 @@ def _entered(device: Device, hop: Hop) -> tuple[str, ...]:
     if not (hop.vlan and hop.in_port):
         return (hop.in_interface,)
     return device.interfaces[hop.in_port].bundle or hop.in_port, hop.in_interface
+
+
+def _loops(walk: Walk) -> bool:
+    here = walk.here
+    routed = [(h.device, h.vrf, h.packet.destination) for h in walk.hops if h.action is _ROUTE]
+    again = (here.device, here.vrf, here.packet.destination) in routed
+    return (again and not _is_detour(walk)) or len(routed) > _MAX_ROUTERS
 
 
 def _is_detour(walk: Walk) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import Any
 
 from nocbench.network.model.device import Device
 from nocbench.network.model.network import Network
@@ -23,6 +24,8 @@ class State:
     """Of the IGPs. A state starts with those of the state before it."""
     indexed: dict[str, Rules] = field(default_factory=dict, compare=False)
     """By device. A state starts with those of the state before it."""
+    passages: dict[tuple[str, str, int], Any] = field(default_factory=dict, init=False, compare=False)
+    """Forwarding's, once the state is steady. A copy of the state starts with none."""
 
     def rules(self, device: Device) -> Rules:
         held = self.indexed.get(device.name)

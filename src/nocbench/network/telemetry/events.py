@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from nocbench.network.forwarding.carriage import CONGESTED_PERCENT
 from nocbench.network.forwarding.observations import MacEntry
+from nocbench.network.forwarding.passages import CONGESTED_PERCENT
 from nocbench.network.model.services import Event, EventKind
 from nocbench.network.protocols.node import Node
 from nocbench.network.protocols.records import End

@@ -6,8 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
-from nocbench.network.forwarding.carriage import CONGESTED_PERCENT
 from nocbench.network.forwarding.observations import Counters
+from nocbench.network.forwarding.passages import CONGESTED_PERCENT
 from nocbench.network.model.interfaces import InterfaceKind
 from nocbench.network.protocols.records import End
 from nocbench.network.protocols.state import State

@@ -104,8 +104,10 @@ class FaultedNetwork:
         return found
 
     def affected_by(self, decoys: frozenset[int], causes: frozenset[int]) -> frozenset[int] | None:
-        """The fewest causes beside which the decoys change something on the flow's way; None if they never do."""
-        changed = (some for some in subsets(causes) if course(self.trace(some)) != course(self.trace(some | decoys)))
+        """The fewest causes beside which the decoys change the flow's course; None if they never do."""
+        changed = (
+            some for some in subsets(causes) if course(self.trace(some)) != course(self.trace(some | decoys))
+        )
         return next(changed, None)
 
 
