@@ -65,8 +65,10 @@ def test_a_wrong_setting_is_refused_at_once(name, options, words):
         nocbench.TaskStream(name, seed=1, **options)
 
 
-def test_neighbouring_ip_tasks_share_networks_and_do_not_depend_on_the_order_in_which_they_are_made():
-    stream = nocbench.TaskStream("ip", seed=1, design="metro", kind="path")
+def test_neighbouring_ip_tasks_share_networks_only_if_asked_and_whatever_was_made_before():
+    usual = nocbench.TaskStream("ip", seed=1, design="metro", kind="path")
+    assert usual.start(0).task.group != usual.start(1).task.group
+    stream = nocbench.TaskStream("ip", seed=1, design="metro", kind="path", share_networks=True)
     first, second, later = (stream.suite(index) for index in (0, 23, 24))
     assert first.tasks[0].group == second.tasks[0].group != later.tasks[0].group
     assert first.content.tasks[0].faults != second.content.tasks[0].faults

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any
 
 from nocbench.core.episode import Episode, EpisodeOptions
+from nocbench.core.errors import InputError
 from nocbench.core.suite import TASKS_ON_THE_SAME_NETWORKS, Suite
 from nocbench.suites.load import generate
 
@@ -16,12 +17,24 @@ class TaskStream:
     """Task N depends only on the name, the seed, the split, the difficulty and N.
 
     The difficulty is any option of `nocbench.generate`. The generators keep the splits apart: they share no
-    network or blueprint with each other or with a built-in suite.
+    network or blueprint with each other or with a built-in suite. With `share_networks`, neighbouring tasks
+    are set on the same few networks, as in a generated suite, and come more quickly in order.
     """
 
     def __init__(
-        self, name: str, *, seed: int, split: str = "train", lang: str | None = None, **difficulty: Any
+        self,
+        name: str,
+        *,
+        seed: int,
+        split: str = "train",
+        lang: str | None = None,
+        share_networks: bool = False,
+        **difficulty: Any,
     ) -> None:
+        if share_networks and name not in _SHARING_NETWORKS:
+            cure = f"Leave it out, or choose from: {', '.join(_SHARING_NETWORKS)}."
+            raise InputError(f"the tasks of {name} cannot share networks", cure=cure)
+        self.share_networks = share_networks
         self.name, self.seed, self.split, self.lang, self.difficulty = name, seed, split, lang, difficulty
         self._latest: tuple[int, Suite] | None = None  # a trainer starts each task several times in a row
         self.suite(0)  # so that a wrong setting shows here, and not in the middle of training
@@ -31,7 +44,7 @@ class TaskStream:
         latest = self._latest
         if latest is None or latest[0] != index:
             seeds = {"seed": self._draw("task", index)}
-            if self.name in _SHARING_NETWORKS:
+            if self.share_networks:
                 seeds["network_seed"] = self._draw("networks", index // TASKS_ON_THE_SAME_NETWORKS)
             made = generate(self.name, count=1, split=self.split, **seeds | self.difficulty)
             latest = self._latest = index, made if self.lang is None else made.select(lang=self.lang)

@@ -41,7 +41,7 @@ def told_from_rivals(case: Case, faulted: FaultedNetwork) -> Iterator[str]:
         }
         for rival, network in rivals.contenders(number):
             answers = {(*place, rival.label) for place in rival.places(rivals.context)}
-            if not answers & accepted and rivals.looks_the_same(rival, network):
+            if not answers & accepted and rivals.looks_the_same(number, rival, network):
                 cause = f"{case.faults[number].label} on {truth['fault_node']}"
                 yield f"nothing permitted tells {cause} from {rival.full_name()} on {rival.device}"
 
@@ -86,10 +86,10 @@ class _Rivals:
             ):
                 yield rival, network
 
-    def looks_the_same(self, rival: Fault, network: Network) -> bool:
+    def looks_the_same(self, number: int, rival: Fault, network: Network) -> bool:
         if network.devices == self.broken.network.devices:
             return True
-        converged = self.broken.after(network)
+        converged = self.faulted.converged(self.faulted.everything - {number}).after(network)
         if _symptom(converged.trace(self.faulted.flow)) != _symptom(self.broken.trace(self.faulted.flow)):
             return False
         then = Terminal(converged, self.case.denials)
