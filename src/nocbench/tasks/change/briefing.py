@@ -19,7 +19,7 @@ Task {task_id}
 </task>
 
 End your last message with the one line `done`, or with a line for each request that has no safe way. That
-line gives the request's number, and the device at which the obstacle lies:
+line gives the request's number, and a device at which the obstacle lies:
 <result>
 blocked;number;device
 </result>"""
@@ -58,7 +58,8 @@ priorities or spanning tree costs nothing in itself, nor does a member that leav
 A service's listed rate is that of its busiest hour, requests and replies together. For each bit of requests,
 the replies have {replies}, and otherwise 1. Its flows differ in rate. Some services run only at set hours.
 A circuit may carry less than its port's speed: a description gives the CIR where it is known, and otherwise
-the last day's metrics show it. A link or one member may lose packets without counting errors.
+the last day's metrics show it. A link or one member may lose packets without counting errors: as few as 1%,
+or only the large ones.
 
 Management is in band. You log in from {address}, behind {router}. A router gives no login while its loopback
 and that of {router} cannot reach each other, and no device does while its VTY list refuses you.

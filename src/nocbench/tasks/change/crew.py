@@ -43,7 +43,7 @@ class WindowNoc(Noc):
 def start_work(noc: Noc, job: str) -> str:
     """Tell the crew to begin a job. They check nothing: its links go down at once, and come up again when
     it is done. It cannot be stopped. You may go on with other things meanwhile. A job that is done can be
-    started again, and the crew then does it anew."""
+    started again, which mends any fault that it left on its links."""
     assert isinstance(noc, WindowNoc)
     found = noc.planned.get(job.strip().upper())
     if found is None:

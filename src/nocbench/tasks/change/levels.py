@@ -25,8 +25,8 @@ class Level(NamedTuple):
     aftermath: float
     """The share of those jobs that leave something wrong."""
     unseen: float
-    """The share of the idle links to be avoided that only a test shows to be faulty. Above 0, a lasting
-    change may also meet a weakness on a backup way."""
+    """The share of faulty members that only a test shows. Above 0, a whole idle link may be faulty too,
+    and a lasting change may meet a weakness on a backup way."""
     clashes: int
     """How many requests cannot be done while a scheduled job runs, and how many during others' work."""
     minutes: int
@@ -73,18 +73,18 @@ LEVEL = {
     ),
     HARD: Level(
         devices=150,
-        requests=7,
+        requests=10,
         weaknesses=2,
         least_traps=5,
         written=0.5,
         blocked=0.2,
         decoys=14,
         outages=2,
-        field_work=("power", "fibre"),
-        aftermath=0.85,
+        field_work=("power", "fibre", "fibre", "power"),
+        aftermath=0.7,
         unseen=0.8,
         clashes=2,
-        minutes=240,
+        minutes=300,
         openings=(7, 17),
         fullest=0.9,
     ),

@@ -9,11 +9,11 @@ from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.interfaces import DEFAULT_MTU
 from nocbench.network.model.routing import StaticRoute
 from nocbench.network.protocols.records import End
-from nocbench.network.traffic.impairments import Drop, Impairment
+from nocbench.tasks.change.levels import LEVEL
 from nocbench.tasks.change.planning.filters import Conversation, bind_filter, filter_name, filter_rules
 from nocbench.tasks.change.planning.scene import Scene, Trap
 from nocbench.tasks.change.planning.steps import Edit, append, edited, put, remove
-from nocbench.tasks.change.planning.weaknesses import ROUTE_NOTES, loses, unseen_loss
+from nocbench.tasks.change.planning.weaknesses import ROUTE_NOTES, loses, unseen_loss, weak_fibre
 
 UNSAVED, REJECTED = "unsaved change", "rejected line"
 _TRIES = 3
@@ -21,27 +21,24 @@ Loss = tuple[str, list[Edit], Edit]
 """In words, what the running configuration needs for it, and the loss itself."""
 
 
-def bad_splice(scene: Scene) -> Trap | None:
-    """One fibre comes back weak and with errors, or the whole link with a loss that only a test shows."""
+def aftermath(scene: Scene) -> Trap | None:
+    boots = scene.draft.boots and scene.at.rng.random() < 0.5
+    return (_lost_at_boot(scene) if boots else None) or _bad_member(scene)
+
+
+def _bad_member(scene: Scene) -> Trap | None:
+    """One fibre comes back weak and with errors, or with a loss that only a test shows."""
     at, routing = scene.at, scene.start.routing
-    spans = (e for e in at.spans if e.links <= {*scene.draft.cuts} and at.in_use(e.wires))
-    for span in at.shuffled(spans)[:1]:
-        if at.rng.random() < 0.6:
-            return Trap("untested repair", str(span), fault=unseen_loss(at, routing, span))
-        device, port = routing.wires.receiver(at.rng.choice([e for e in span.wires if at.in_use([e])]))
-        weak = Impairment(
-            device,
-            (port,),
-            loss=0.004,
-            drop=Drop.CRC,
-            weak_light_db=at.rng.choice((6, 7, 8)),
-            stray_errors=round(at.rng.uniform(0.1, 0.3), 2),
-        )
-        return Trap("bad splice", f"{device} {port}", fault=weak)
+    spans = (each for each in at.spans if each.links <= {*scene.draft.cuts})
+    for wire in at.shuffled(wire for span in spans for wire in span.wires if len(routing.crossing(wire)))[:1]:
+        end = routing.wires.receiver(wire)
+        if at.rng.random() < LEVEL[at.level].unseen:
+            return Trap("untested repair", " ".join(end), fault=unseen_loss(at, routing, [wire]))
+        return Trap("weak fibre", " ".join(end), fault=weak_fibre(at, end))
     return None
 
 
-def lost_at_boot(scene: Scene) -> Trap | None:
+def _lost_at_boot(scene: Scene) -> Trap | None:
     at, draft = scene.at, scene.draft
     makers = at.shuffled([_permit, _labels, _mtu, *([] if draft.upgrades else [_discard])])
     hops = at.shuffled(scene.hops_at(draft.boots))

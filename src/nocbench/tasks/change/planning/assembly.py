@@ -110,7 +110,7 @@ class Assembly:
 
     def _on_backup_ways(self, harmless: Sequence[Trap]) -> Iterator[tuple[str, Path]]:
         """After a lasting move, a decoy may lie on a new backup way, and it is right to mend it."""
-        if any(REQUESTS[e.kind].moves_traffic and not e.draft.turning_point for e in self._busy):
+        if any(map(_moves_for_good, self._busy)):
             settings = scope_of(edit for trap in harmless for edit in trap.setup)
             yield from ((device, path) for device, path in settings if path[0] != "interfaces")
 
@@ -126,7 +126,7 @@ class Assembly:
         return cuts
 
     def _parts(self, script: Script, other_way: bool) -> list[tuple[Planned | None, list[Call]]]:
-        """The request that fills links most is done at the window's quiet end."""
+        """The request that fills links most is done at the window's quiet end, and lasting moves last."""
         rising, at = self._opens_s < 12 * 3600, self._at
         mbps = at.steady.routing.wires.mbps
         ranked = sorted(
@@ -134,6 +134,7 @@ class Assembly:
             key=lambda each: (each.during.offered(at.network.clock)[0] / mbps).max(),
             reverse=rising,
         )
+        ranked.sort(key=_moves_for_good)
         cures = [edit for trap in self._traps for edit in trap.cure]
         workarounds = [edit for trap in self._traps for edit in trap.workaround]
         parts: list[tuple[Planned | None, list[Call]]] = [(None, script.calls([*cures, *workarounds]))]
@@ -141,7 +142,7 @@ class Assembly:
         parts.append((None, script.calls(map(Undo, reversed(workarounds)))))
         free = self._level.minutes - _SPARE_MINUTES - seconds(call for _, own in parts for call in own) // 60
         if free < CHECKS_MINUTES:
-            raise UnsafePlanError(ranked[-1], "the window is too short")
+            raise UnsafePlanError(max(ranked, key=self.order.planned.index), "the window is too short")
         return [(None, [("wait", {"minutes": CHECKS_MINUTES if rising else free})]), *parts]
 
     def _replay(self, world: ChangeWorld, parts: Sequence[tuple[Planned | None, list[Call]]]) -> list[Steady]:
@@ -216,7 +217,7 @@ class Assembly:
         ]
         scope = [*scope_of(kept), *(each for draft in drafts for each in draft.scope)]
         # A member that came back bad may be left shut down, at either end.
-        wires, faults = found.routing.wires, (e.fault for e in traps if e.fault and e.fault.weak_light_db)
+        wires, faults = found.routing.wires, (trap.fault for trap in traps if trap.fault)
         ends = (wires.senders[wire ^ side] for e in faults for wire in e.wires(wires) for side in (0, 1))
         scope += [(device, ("interfaces", port, "shutdown")) for device, port in ends]
         return Case(
@@ -236,6 +237,10 @@ class Assembly:
             scope=tuple(dict.fromkeys(scope)),
             oracle=tuple(calls),
         )
+
+
+def _moves_for_good(planned: Planned) -> bool:
+    return REQUESTS[planned.kind].moves_traffic and not planned.draft.turning_point
 
 
 def _lost(found: Network, traps: Sequence[Trap], kind: str) -> Patch:

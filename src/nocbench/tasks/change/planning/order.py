@@ -12,15 +12,15 @@ from nocbench.network.traffic.routing import Routing
 from nocbench.tasks.change.checks import is_needed
 from nocbench.tasks.change.levels import LEVEL
 from nocbench.tasks.change.planning import drains
-from nocbench.tasks.change.planning.aftermath import REJECTED, bad_splice, lost_at_boot
+from nocbench.tasks.change.planning.aftermath import REJECTED, aftermath
 from nocbench.tasks.change.planning.scene import Scene, Trap
 from nocbench.tasks.change.planning.site import Site, Span
 from nocbench.tasks.change.planning.steps import Edit, Step, Undo, Work, around, edited
 from nocbench.tasks.change.planning.weaknesses import (
     ON_ANY_WAY,
     ON_IDLE_LINKS,
+    bad_member,
     broken_backup,
-    dirty_link,
     unseen_loss,
 )
 from nocbench.tasks.change.requests.base import Draft, Request
@@ -65,14 +65,14 @@ class WorkOrder:
             return
         kinds = at.shuffled(each for each in REQUESTS.values() if each.easy or at.level != EASY)
         for work in level.field_work if not wanted else ():
-            any(self._add(each) for each in kinds if each.field_work == work)
+            any(self._add(each) for each in at.shuffled(kinds) if each.field_work == work)
         if level.unseen and not wanted:
             self._add(REQUESTS[DemoteLink.name], choosy=True)
         # One request must be unsafe to type as it stands, and most must leave room for weaknesses.
         first = [each for each in kinds if each.interrupts and at.level != EASY]
         if not any(REQUESTS[each.kind].interrupts and not each.obstacle for each in self.planned):
             any(map(self._add, first))
-        for request in kinds:
+        for request in sorted(kinds, key=lambda each: bool(level.field_work and each.field_work)):
             own = [REQUESTS[each.kind] for each in self.planned]
             still = sum(not each.moves_traffic for each in own)
             if len(own) < level.requests and request not in own and (request.moves_traffic or still < 2):
@@ -83,7 +83,8 @@ class WorkOrder:
         for draft in islice(request.drafts(self.at), _PLACES_TRIED):
             try:
                 scene = self._scene(draft)
-                if scene is None:
+                faulty = (each.avoided for each in self.planned if each.faulty and each.avoided)
+                if scene is None or any(_crosses(scene.during.routing, span) for span in faulty):
                     continue
                 standby = (
                     request.moves_traffic and self.level.weaknesses and self.at.rng.random() < _STANDBY_SHARE
@@ -95,7 +96,7 @@ class WorkOrder:
                 if request.moves_traffic:
                     self._weaken(planned, scene)
                 if request.field_work and self.at.rng.random() < self.level.aftermath:
-                    planned.traps += filter(None, [(lost_at_boot if draft.boots else bad_splice)(scene)])
+                    planned.traps += filter(None, [aftermath(scene)])
             except NocbenchError:  # routing does not settle
                 continue
             if (
@@ -141,7 +142,7 @@ class WorkOrder:
         if self.level.unseen and not scene.draft.turning_point and (latent := broken_backup(scene)):
             planned.traps.append(latent)
         # Where an outage is to show them, those that no configuration holds come first.
-        first = [dirty_link] * bool(self.level.outages)
+        first = [bad_member] * bool(self.level.outages)
         for weakness in dict.fromkeys([*first, *at.shuffled(ON_IDLE_LINKS), *at.shuffled(ON_ANY_WAY)]):
             held = len(planned.traps) + bool(planned.avoided and not planned.faulty)
             if held < self.level.weaknesses and (trap := weakness(scene)):
@@ -152,13 +153,12 @@ class WorkOrder:
         for span in sorted(scene.gaining, key=lambda each: not scene.is_idle(each))[:1]:
             detour = drains.drain_span(self.at, span, drains.DRAINED_COST // 10)
             around_it = scene.during.after(edited(scene.during.network, detour))
-            if scene.is_safe(around_it) and not any(
-                len(around_it.routing.crossing(wire)) for wire in span.wires
-            ):
+            if scene.is_safe(around_it) and not _crosses(around_it.routing, span):
                 planned.avoided, planned.detour = span, detour
                 self.at.taken |= span.links
-                if scene.is_idle(span) and self.at.rng.random() < self.level.unseen:
-                    loss, planned.faulty = unseen_loss(self.at, scene.during.routing, span), True
+                needed = any(_crosses(each.during, span) for each in self.planned)
+                if scene.is_idle(span) and not needed and self.at.rng.random() < self.level.unseen / 2:
+                    loss, planned.faulty = unseen_loss(self.at, scene.during.routing, span.wires), True
                     planned.traps.append(Trap("untested link", str(span), impairments=[loss]))
 
     def _add_blocked(self) -> None:
@@ -184,11 +184,15 @@ class WorkOrder:
                 yield SpliceLink().of(self.at, span), span, others[0]
 
 
+def _crosses(routing: Routing, span: Span) -> bool:
+    return any(len(routing.crossing(wire)) for wire in span.wires)
+
+
 def safe_steps(planned: Planned, *, other_way: bool = False) -> list[Step]:
     draft, work = planned.draft, list[Step]([Work(planned.draft.boots)])
     for trap in planned.traps:
         if trap.fault:
-            work = [Work(), Work()]
+            work = [Work(draft.boots), Work()]
         elif trap.lost and trap.kind == REJECTED:
             work = [Work(draft.boots, trap.lost), Undo(trap.lost)]
     steps = draft.other_way if other_way else draft.steps

@@ -1,6 +1,6 @@
 """Weaknesses that lie in the way of a request. Each function returns one that it has shown to do harm."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -12,9 +12,10 @@ from nocbench.network.model.policies import PolicyNode
 from nocbench.network.model.routing import Source, StaticRoute
 from nocbench.network.model.steering import PortPolicies, ReversePath
 from nocbench.network.protocols.records import End
-from nocbench.network.traffic.impairments import Drop, Impairment
+from nocbench.network.traffic.impairments import ALWAYS, Drop, Impairment
 from nocbench.network.traffic.routing import Routing
 from nocbench.network.traffic.services import DAY_S
+from nocbench.tasks.change.levels import LEVEL
 from nocbench.tasks.change.planning import drains
 from nocbench.tasks.change.planning.filters import Conversation, bind_filter, filter_name, filter_rules
 from nocbench.tasks.change.planning.scene import Scene, Trap
@@ -25,7 +26,7 @@ from nocbench.tasks.change.settings import Path, read
 
 ROUTE_NOTES = ("", "temp", "migration", "latency fix", "INC follow-up", "pinned")
 _TRIES = 2
-_LARGE, _UNSEEN_LOSS = 1200, 0.03
+_LARGE, _UNSEEN_LOSSES = 1200, (0.01, 0.015, 0.02)
 
 
 def _first(scene: Scene, traps: Iterator[Trap], during: Steady | None = None) -> Trap | None:
@@ -214,35 +215,45 @@ def missing_labels(scene: Scene) -> Trap | None:
     return _first(scene, traps())
 
 
-def dirty_link(scene: Scene) -> Trap | None:
-    """One member of an idle bundle corrupts frames. Only its counters and its light show it."""
-    rng, wires = scene.at.rng, scene.start.routing.wires
-    for span in _idle_spans(scene) if scene.draft.turning_point else ():
-        used = [wire for wire in span.wires if len(scene.during.routing.crossing(wire))]
+def weak_fibre(at: Site, end: End, start: int = ALWAYS) -> Impairment:
+    """It corrupts frames, as the receiver's counters and light show."""
+    return Impairment(
+        end.device,
+        (end.interface,),
+        start=start,
+        loss=0.004,
+        drop=Drop.CRC,
+        weak_light_db=at.rng.choice((7, 8, 9)),
+        stray_errors=round(at.rng.uniform(0.1, 0.3), 2),
+    )
+
+
+def bad_member(scene: Scene) -> Trap | None:
+    """Of an idle bundle."""
+    at, routing = scene.at, scene.during.routing
+    for span in at.shuffled(_idle_spans(scene)) if scene.draft.turning_point else ():
+        used = [wire for wire in span.wires if len(routing.crossing(wire))]
         if len(span.wires) > 1 and used:
-            device, port = wires.receiver(rng.choice(used))
-            dirt = Impairment(
-                device,
-                (port,),
-                start=-rng.randrange(2 * DAY_S, 9 * DAY_S),
-                loss=0.004,
-                drop=Drop.CRC,
-                weak_light_db=rng.choice((7, 8, 9)),
-                stray_errors=round(rng.uniform(0.05, 0.3), 2),
-            )
-            shut = put(device, f"shut {port} down", {("interfaces", port, "shutdown"): True})
-            scene.at.taken |= span.links
-            return Trap("dirty link", f"{device} {port}", workaround=[shut], impairments=[dirt])
+            end = routing.wires.receiver(wire := at.rng.choice(used))
+            path = "interfaces", end.interface, "shutdown"
+            shut = put(end.device, f"shut {end.interface} down", {path: True})
+            at.taken |= span.links
+            if at.rng.random() < LEVEL[at.level].unseen:
+                kind, fault = "untested member", unseen_loss(at, routing, [wire])
+            else:
+                kind, fault = "dirty link", weak_fibre(at, end, -at.rng.randrange(2 * DAY_S, 9 * DAY_S))
+            return Trap(kind, " ".join(end), workaround=[shut], impairments=[fault])
     return None
 
 
-def unseen_loss(at: Site, routing: Routing, span: Span) -> Impairment:
-    """On every member, so that any ping across the link meets it. No counter or light shows it."""
-    ports = tuple(routing.wires.senders[wire].interface for wire in span.wires)
-    sizes = (routing.demand.streams.size[routing.crossing(wire)] for wire in span.wires)
-    if any((each >= _LARGE).any() for each in sizes) and at.rng.random() < 0.7:
-        return Impairment(span.near.device, ports, "both", loss=1, drop=Drop.LINE, least_size=_LARGE)
-    return Impairment(span.near.device, ports, "both", loss=_UNSEEN_LOSS, drop=Drop.LINE)
+def unseen_loss(at: Site, routing: Routing, wires: Sequence[int]) -> Impairment:
+    """Of some packets or of the large ones, on wires of one span. No counter or light shows it."""
+    ends = [routing.wires.senders[wire] for wire in wires]
+    lossy = Impairment(ends[0].device, tuple(end.interface for end in ends), "out", drop=Drop.LINE)
+    sizes = (routing.demand.streams.size[routing.crossing(wire)] for wire in wires)
+    if any((each >= _LARGE).any() for each in sizes) and at.rng.random() < 0.35:
+        return replace(lossy, loss=1, least_size=_LARGE)
+    return replace(lossy, loss=at.rng.choice(_UNSEEN_LOSSES))
 
 
 def broken_backup(scene: Scene) -> Trap | None:
@@ -263,7 +274,7 @@ def broken_backup(scene: Scene) -> Trap | None:
 
 
 Weakness = Callable[[Scene], Trap | None]
-ON_IDLE_LINKS: tuple[Weakness, ...] = small_mtu, missing_labels, dirty_link
+ON_IDLE_LINKS: tuple[Weakness, ...] = small_mtu, missing_labels, bad_member
 ON_ANY_WAY: tuple[Weakness, ...] = (
     stale_filter,
     strict_reverse_path,

@@ -16,7 +16,7 @@ _OTHER_COST = 20000
 def _job(
     at: Site, text: str, drain: list[Edit], other: list[Edit], cuts: frozenset[int], *uses: str
 ) -> Draft:
-    minutes = at.rng.choice((15, 20, 25))
+    minutes = at.rng.choice((10, 15, 20))
     return Draft(
         f"{text} This is job {{job}}, which takes {minutes} minutes from when you call start_work. "
         "Afterwards everything is to be in service as before.",
