@@ -93,7 +93,7 @@ class PeerFamily:
     advertised_paths: Annotated[int, Between(0, 64)] = 0
     """How many paths of a prefix are sent, if the peer takes more than the best."""
     keeps_received: bool = False
-    """Routes are stored as they came. The show commands list those either way."""
+    """Routes are stored as they came. Without it, only Cisco's show commands list the rejected ones."""
     advertisement_interval_s: Seconds | None = None
     templates: list[InheritedPolicy] = field(default_factory=list)
 

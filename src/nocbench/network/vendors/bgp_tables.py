@@ -91,6 +91,20 @@ def by_prefix(paths: dict[Nlri, BgpPath], *, best: bool) -> Table:
     return table
 
 
+def kept_rejects(session: BgpSession, family: Family, held: Table) -> Table:
+    """What the peer sent and the table did not take. VRP and Comware keep it only under `keep-all-routes`."""
+    options = session.config.families.get(family)
+    heard = by_prefix(
+        session.received.get(family, {}) if options and options.keeps_received else {}, best=False
+    )
+    peer = session.config.address
+    return {
+        nlri: [BgpEntry(entry.path, False, False) for entry in entries]
+        for nlri, entries in heard.items()
+        if all(each.path.peer != peer for each in held.get(nlri, ()))
+    }
+
+
 def accepted_count(ctx: Context, session: BgpSession, family: Family) -> int:
     peer = session.config
     table = ctx.node.bgp.tables.get((family, peer.vrf), {}) if ctx.node.bgp else {}

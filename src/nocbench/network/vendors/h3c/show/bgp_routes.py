@@ -47,10 +47,11 @@ def _entries(context: Context, family: Family) -> list[BgpEntry]:
     table = bgp_tables.selected(context, process(context)[1].tables.get((family, context.vrf(NO_VRF)), {}))
     peer, kind = context.address("peer"), _KINDS.get(context.get("kind"))
     found = [entry for entries in table.values() for entry in entries]
-    return sorted(
-        (e for e in found if peer in (None, e.path.peer) and kind in (None, e.path.nlri.evpn_type)),
-        key=_order,
-    )
+    found = [each for each in found if peer in (None, each.path.peer)]
+    if peer:
+        rejects = bgp_tables.kept_rejects(family_sessions(context, family)[0], family, table)
+        found += [entry for entries in rejects.values() for entry in entries]
+    return sorted((each for each in found if kind in (None, each.path.nlri.evpn_type)), key=_order)
 
 
 def _order(entry: BgpEntry) -> tuple[object, ...]:

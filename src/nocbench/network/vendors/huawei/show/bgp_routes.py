@@ -48,7 +48,8 @@ def _table(context: Context, family: Family, vrf: str = "") -> Table:
     if context.get("advertised"):
         return bgp_tables.by_prefix(session.advertised.get(family, {}), best=True)
     kept = {nlri: [entry for entry in entries if entry.path.peer == peer] for nlri, entries in table.items()}
-    return {nlri: entries for nlri, entries in kept.items() if entries}
+    taken = {nlri: entries for nlri, entries in kept.items() if entries}
+    return taken | bgp_tables.kept_rejects(session, family, taken)
 
 
 def _count(table: Table) -> int:
