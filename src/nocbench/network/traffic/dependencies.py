@@ -159,7 +159,7 @@ class _Forwarding:
 
     def _read(self) -> object:
         device = self.device
-        filters = attrgetter(*_FILTERS)(device)
+        filters: object = attrgetter(*_FILTERS)(device)
         if _only_filters(device):  # Their decisions are questions of their own.
             filters = bool(device.acls), bool(device.firewall)
         return _DEVICE(device), filters, [*map(_INTERFACE, device.interfaces.values())]

@@ -59,7 +59,8 @@ def by_host(
     alarm: str,
     used_up: Resource | None = None,
 ) -> Cause:
-    raised = Alarm(at.start, device, "minor", alarm, strain=used_up and Strain(used_up, host=host.end.device))
+    strain = Strain(used_up, host=host.end.device) if used_up else None
+    raised = Alarm(at.start, device, "minor", alarm, strain=strain)
     events = Timeline(impairments=tuple(lost), alarms=(raised,))
     cures = tuple(Cure(Remedy.CLEAN_HOST, *end) for end in (host.plugged_into, host.end))
     return Cause(IncidentLabel.HOST, (host.plugged_into, (host.end.device, ANY)), events, cures)
