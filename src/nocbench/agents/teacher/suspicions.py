@@ -38,6 +38,7 @@ _BY_TOPICS = {
         "an adjacency that is down",
         "the neighbours show which links the protocol uses",
     ),
+    (Topic.OSPF_INTERFACES,): ("that another way is cheaper", "the OSPF interfaces show their costs"),
     (Topic.BGP_PEERS, Topic.BGP_VPNV4_PEERS, Topic.BGP_EVPN_PEERS): (
         "a BGP session that is down",
         "the peers show each session's state",

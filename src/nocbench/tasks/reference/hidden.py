@@ -212,6 +212,14 @@ def unseen_igp(protocol: str) -> Igp:
     return Igp(imports={**_EVERYTHING} if protocol == "ospf" else {}, originates_default=True, wide=True)
 
 
+def ospf_cost(device: Device, address: Address | None) -> int | None:
+    """Of the interface with this address, whether it is up or not."""
+    in_table, in_details = r" +\S+ +\S+ +(\d+)", r"/\d+,.*?Cost: (\d+)"
+    pattern = rf"(?m)(?:^|Address) +{re.escape(str(address))}(?:{in_table}|{in_details})"
+    found = re.search(pattern, device.text(Topic.OSPF_INTERFACES), re.DOTALL)
+    return int(found[1] or found[2]) if found else None
+
+
 def end_sids(device: Device) -> set[Address]:
     return {address(row[1]) for row in rows(rf"^SID +: ({ANY_IP})", device.text(Topic.SRV6_SIDS))}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nocbench.network.commands.topics import Topic
 from nocbench.tasks.answers.labels import Label
 from nocbench.tasks.reference.findings import End, Finding, Table
-from nocbench.tasks.reference.hidden import read_addresses, unseen_igp
+from nocbench.tasks.reference.hidden import ospf_cost, read_addresses, unseen_igp
 from nocbench.tasks.reference.observed_network import ObservedNetwork
 from nocbench.tasks.reference.plan.mismatches import TRANSIT
 from nocbench.tasks.reference.reading.settings import Igp
@@ -90,7 +90,7 @@ class Igps:
         return self._costs[protocol, link]
 
     def _read_cost(self, protocol: str, link: Link) -> int:
-        """Where neither end tells, the route to the neighbour's loopback does."""
+        """Where neither end tells, the route to the neighbour's loopback does, or OSPF's interfaces do."""
         observed = self._observed
         for end in link:
             if not observed.settings(end.device).hidden:
@@ -101,6 +101,10 @@ class Igps:
             if route.protocol == protocol and route.prefix.prefixlen == 32
             if any(way.interface == link.near.port for way in route.ways)
         ]
+        if not metrics and protocol == "ospf":
+            for end in link:
+                if cost := ospf_cost(observed[end.device], observed.port(end).address):
+                    return cost
         every = (each for (kind, _), links in self._links.items() if kind == protocol for each in links)
         usual = Counter(filter(None, (observed.port(each.near).costs.get(protocol) for each in every)))
         return max(1, min(metrics)) if metrics else max(usual, key=usual.__getitem__, default=1)

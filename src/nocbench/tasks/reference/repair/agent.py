@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from nocbench.core.kind import View
 from nocbench.network.commands.topics import Topic
+from nocbench.tasks.answers.labels import Label
 from nocbench.tasks.reference.console import Console
 from nocbench.tasks.reference.diagnosis import find_causes
 from nocbench.tasks.reference.findings import Finding
@@ -25,7 +26,8 @@ def repair(view: View) -> str:
         if not findings:
             break
         tried.update(findings)
-        for finding in findings:
+        # A change of policy reaches the other firewall of a pair only while hot standby runs.
+        for finding in sorted(findings, key=lambda each: each.label is not Label.HOT_STANDBY):
             notes.append(f"{finding}.")
             typed += [f"{finding.node}: {line}" for line in mend(view, finding, observed)]
     ping_destination(view)
