@@ -82,7 +82,7 @@ oracles: install-dev
 # The report in a real browser. Needs Chromium or Chrome on the PATH, and skips without.
 .PHONY: browser screenshots
 browser: install-dev
-	$(BIN)/pytest -q -rs -m slow tests/report/test_browser.py $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -rs -m slow tests/report --ignore tests/report/test_yardsticks.py $(PYTEST_FLAGS)
 
 SUITE ?= ip
 screenshots: install-dev
