@@ -1,5 +1,7 @@
 """A scripted model for any suite, and the scores that `nocbench run` gives it."""
 
+from functools import cache
+
 import nocbench
 from nocbench.suites.load import NAMED
 from tests.support.model_server import Say
@@ -14,11 +16,12 @@ def plays(episodes):
     for number, (suite, episode) in enumerate(episodes):
         done = episode.answer(suite.oracle(episode.task, episode.view))
         calls = [(call.tool, dict(call.arguments)) for call in done.calls]
-        careless = [calls[0], ("invented", {})], "I give up."
+        careless = [*calls[:-1][:1], ("invented", {})], "I give up."  # one call may be the whole repair
         found[episode.prompt] = careless if number % 2 else (calls, done.answer)
     return found
 
 
+@cache
 def quickest(name):
     has_levels = any(task.level for task in nocbench.load_suite(name).tasks)
     return {"lang": "en"} | ({"level": "easy"} if has_levels else {})

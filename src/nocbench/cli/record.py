@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -13,9 +15,10 @@ from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import console, note
 from nocbench.core.limits import MIB
 from nocbench.core.task import Task
+from nocbench.runs.processes import process_map, processes_for
 from nocbench.suites.load import load_suite
-from nocbench.tasks.diagnosis.record import record_task, recordable
-from nocbench.tasks.recorded.writer import Recording, write_recorded
+from nocbench.tasks.diagnosis.record import record_device, recordable, recording_of
+from nocbench.tasks.recorded.writer import write_recorded
 
 _TASKS_IN_A_NOTE = 10
 
@@ -35,15 +38,20 @@ def command(
     tasks = recordable(selected, answers=not no_answers)
     files = size = 0
 
-    def recordings() -> Iterator[Recording]:
+    def outputs_of(task: Task) -> Iterator[tuple[str, dict[str, str]]]:
         nonlocal files, size
-        for each in _with_progress(tasks):
-            recording = record_task(selected, each, answers=not no_answers)
-            for outputs in recording.outputs.values():
-                files, size = files + len(outputs), size + sum(map(len, outputs.values()))
-            yield recording
+        devices = task.shared["devices"]
+        for device, outputs in zip(devices, record((task.id, name) for name in devices), strict=True):
+            files, size = files + len(outputs), size + sum(map(len, outputs.values()))
+            yield device, outputs
 
-    written = write_recorded(out, recordings())
+    processes = processes_for(sum(len(task.shared["devices"]) for task in tasks), None)
+    with process_map(processes, partial(record_device, selected)) as record:
+        recordings = (
+            replace(recording_of(selected, task, answers=not no_answers), outputs=outputs_of(task))
+            for task in _with_progress(tasks)
+        )
+        written = write_recorded(out, recordings)
     note(f"Tasks recorded in {out}: {written:,}, with {files:,} captures and {size / MIB:,.1f} MiB of text.")
 
 

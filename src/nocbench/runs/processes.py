@@ -1,51 +1,79 @@
-"""Plays the episodes of a built-in agent on several cores. Such an agent computes and never waits."""
+"""Work on several of this machine's cores, for the command line. Only the caller writes files."""
 
 import asyncio
 import os
 import signal
 import threading
-from collections.abc import AsyncIterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from contextlib import asynccontextmanager
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from multiprocessing import parent_process
+from typing import Any, TypeVar
 
 from nocbench.core.errors import NocbenchError
 from nocbench.core.task import Task
 from nocbench.core.transcript import Transcript
-from nocbench.runs.runner import Player
-from nocbench.runs.spread import RemotePlayer
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 _MOST_BY_DEFAULT = 8  # each holds its own networks
-_EPISODES_WORTH_A_PROCESS = 16
-_held: list[RemotePlayer] = []
+_JOBS_WORTH_A_PROCESS = 16
+_AHEAD = 8  # jobs for each process, so that a long one leaves no other process idle
+_held: list[Callable[..., Any]] = []
 
 
-def processes_for(episodes: int, concurrency: int | None) -> int:
-    cores = os.cpu_count() or 1
-    return min(cores, concurrency or _MOST_BY_DEFAULT, episodes // _EPISODES_WORTH_A_PROCESS)
+def processes_for(jobs: int, wanted: int | None) -> int:
+    return min(os.cpu_count() or 1, wanted or _MOST_BY_DEFAULT, jobs // _JOBS_WORTH_A_PROCESS)
 
 
 @asynccontextmanager
-async def process_player(processes: int, remote: RemotePlayer) -> AsyncIterator[Player]:
-    pool = ProcessPoolExecutor(processes, initializer=_hold, initargs=(remote,))
+async def process_player(
+    processes: int, play: Callable[[str, str, int], Transcript]
+) -> AsyncIterator[Callable[[Task, int], Awaitable[Transcript]]]:
+    """`play` takes a task's id, its language and the repeat."""
+    with _pool(processes, play) as start:
+        yield lambda task, repeat: asyncio.wrap_future(start(task.id, task.lang, repeat))
 
-    async def player(task: Task, repeat: int) -> Transcript:
-        try:
-            return await asyncio.wrap_future(pool.submit(_play, task.id, task.lang, repeat))
-        except BrokenExecutor:
-            raise NocbenchError(
-                "A process that played episodes died, perhaps for lack of memory. The finished episodes "
-                "are kept; the same command resumes, and --concurrency 1 needs less memory."
-            ) from None
 
+@contextmanager
+def process_map(processes: int, function: Callable[[T], R]) -> Iterator[Callable[[Iterable[T]], Iterator[R]]]:
+    """Gives `map` with this function. It runs only a little ahead of its reader."""
+    if processes < 2:
+        yield partial(map, function)
+        return
+
+    def mapped(items: Iterable[T]) -> Iterator[R]:
+        running: deque[Future[R]] = deque()
+        for item in items:
+            running.append(start(item))
+            if len(running) > _AHEAD * processes:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
+
+    with _pool(processes, function) as start:
+        yield mapped
+
+
+@contextmanager
+def _pool(processes: int, function: Callable[..., R]) -> Iterator[Callable[..., Future[R]]]:
+    """Each process gets the function, with its data, once."""
+    pool = ProcessPoolExecutor(processes, initializer=_hold, initargs=(function,))
     try:
-        yield player
+        yield partial(pool.submit, _call_held)
+    except BrokenExecutor:
+        raise NocbenchError(
+            "One of nocbench's processes died, perhaps for lack of memory. Give the same command again."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _hold(remote: RemotePlayer) -> None:
-    _held.append(remote)
+def _hold(function: Callable[..., Any]) -> None:
+    _held.append(function)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
@@ -58,5 +86,5 @@ def _end_with_parent() -> None:
     os._exit(1)
 
 
-def _play(task_id: str, lang: str, repeat: int) -> Transcript:
-    return _held[0](task_id, lang, repeat)
+def _call_held(*arguments: Any) -> Any:
+    return _held[0](*arguments)

@@ -28,6 +28,7 @@ def parse_address(text: str) -> int:
     return int(address)
 
 
+@lru_cache(maxsize=16384)
 def format_address(address: int) -> str:
     if address >= _IPV4_END:
         return str(ipaddress.IPv6Address(address))
@@ -40,6 +41,7 @@ def parse_mac(text: str) -> int:
     return int(re.sub(r"[:.-]", "", text), 16)
 
 
+@lru_cache(maxsize=8192)
 def format_mac(mac: int, separator: str = ":") -> str:
     """Pairs of digits with `:`; groups of four with `-` (Huawei, H3C) or `.` (Cisco)."""
     digits, step = f"{mac:012x}", 2 if separator == ":" else 4

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Annotated
 
 from nocbench.network.model.addresses import (
@@ -36,7 +37,7 @@ class Source(StrEnum):
     EBGP = "ebgp"
     IBGP = "ibgp"
 
-    @property
+    @cached_property
     def protocol(self) -> str:
         """The name by which it is redistributed."""
         return "bgp" if self in (Source.EBGP, Source.IBGP) else self.value

@@ -1,6 +1,7 @@
 """Simulated devices behind the IP tools."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from nocbench.network.commands.syntax import Command
 from nocbench.network.commands.topics import Topic
@@ -22,6 +23,9 @@ def topics_of(device: Device) -> frozenset[Topic]:
 class SimulatedBackend(Backend):
     """Read-only: the world denies changes, and marks them unsafe."""
 
+    memo: dict[object, Any] | None = None
+    """Set where all commands go to one device, so that its tables are worked out once."""
+
     def __init__(self, converged: ConvergedNetwork) -> None:
         self.converged = converged
         self._vendors = {name: device.vendor for name, device in converged.network.devices.items()}
@@ -37,9 +41,8 @@ class SimulatedBackend(Backend):
         return topics_of(self.network.devices[device])
 
     def run(self, device: str, command: Command) -> str:
-        context = Context(
-            self.converged, self._shown(device, command), self.converged.state.nodes[device], command
-        )
+        node = self.converged.state.nodes[device]
+        context = Context(self.converged, self._shown(device, command), node, command, self.memo)
         try:
             return dialect_of(self._vendors[device]).renderers[command.topic](context)
         except RefusedError as error:

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from functools import cache
-from typing import TYPE_CHECKING, Any
+from functools import cache, wraps
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from nocbench.core.lazy import resolve
 from nocbench.network.commands.ports import port_family, port_key, split_port
@@ -24,11 +24,17 @@ from nocbench.network.telemetry import figures
 
 if TYPE_CHECKING:
     from nocbench.network.converged import ConvergedNetwork
+    from nocbench.network.forwarding.observations import Lsa
     from nocbench.network.protocols.node import Node
-    from nocbench.network.protocols.records import BgpSession
+    from nocbench.network.protocols.records import BgpSession, OspfState
     from nocbench.network.vendors.engine.language import Language
+    from nocbench.network.vendors.engine.printing import Node as Section
+    from nocbench.network.vendors.engine.printing import Stanza
 
 MAX_PROBES = 1000  # so that no command runs for long
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class RefusedError(Exception):
@@ -43,6 +49,8 @@ class Context:
     device: Device
     node: "Node"
     command: Command
+    memo: dict[object, Any] | None = None
+    """For `remembered`, where many commands are asked of one device in one state."""
 
     def get(self, argument: str, default: Any = None) -> Any:
         return self.command.arguments.get(argument, default)
@@ -94,6 +102,9 @@ class Context:
         """The routes of the command's `protocol`, if it names one."""
         wanted = {"direct": "connected"}.get(self.get("protocol"), self.get("protocol"))
         return [route for route in routes if wanted in (None, route.source.protocol)]
+
+    def ospf_database(self, process: "OspfState") -> list["Lsa"]:
+        return _ospf_database(self, next(at for at, each in enumerate(self.node.ospf) if each is process))
 
     def far(self, device: str) -> "Node":
         return self.converged.state.nodes[device]
@@ -171,6 +182,32 @@ class Context:
     def tally(self, low: int, high: int, *about: object) -> int:
         """A counter that no service feeds. It begins between `low` and `high`, and only rises."""
         return figures.tally(self.device, low, high, about, self.converged.elapsed_s)
+
+
+def remembered(function: Callable[Concatenate[Context, P], T]) -> Callable[Concatenate[Context, P], T]:
+    """For a function that does not read the command. Callers share the result, and must not change it."""
+
+    @wraps(function)
+    def recall(context: Context, /, *arguments: P.args, **named: P.kwargs) -> T:
+        if context.memo is None:
+            return function(context, *arguments, **named)
+        key = function, arguments, *named.items()
+        if key not in context.memo:
+            context.memo[key] = function(context, *arguments, **named)
+        found: T = context.memo[key]
+        return found
+
+    return recall
+
+
+@remembered
+def _ospf_database(context: Context, process: int) -> list["Lsa"]:
+    return context.converged.ospf_database(context.device.name, context.node.ospf[process])
+
+
+@remembered
+def stanzas_of(context: Context, section: "Section", *places: str) -> list["Stanza"]:
+    return section.stanzas(context.device, *places)
 
 
 Renderer = Callable[[Context], str]

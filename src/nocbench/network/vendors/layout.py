@@ -1,6 +1,7 @@
 """Small helpers for laying out device text."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -9,11 +10,13 @@ def row(widths: Sequence[int], *cells: object) -> str:
 
     A width includes the gap after the cell. Cells beyond the widths stand as they are.
     """
-    parts = []
-    for at, cell in enumerate(cells):
-        width = widths[at] if at < len(widths) else 0
-        parts.append(str(cell).rjust(-width - 1) if width < 0 else str(cell).ljust(width - 1))
-    return " ".join(parts).rstrip()
+    return (_template(tuple(widths), len(cells)) % cells).rstrip()
+
+
+@lru_cache(maxsize=4096)
+def _template(widths: tuple[int, ...], cells: int) -> str:
+    padded = (*widths, *[0] * cells)[:cells]
+    return " ".join(f"%{-width - 1}s" if width < 0 else f"%-{max(width - 1, 0)}s" for width in padded)
 
 
 def table(

@@ -5,7 +5,7 @@ from nocbench.network.model.bgp import Family
 from nocbench.network.model.routing import Source
 from nocbench.network.protocols.records import BgpPath, BgpSession, End, IsisNeighbor, Nlri, OspfNeighbor
 from nocbench.network.protocols.routes import NextHop, Route
-from nocbench.network.vendors.base import Context
+from nocbench.network.vendors.base import Context, remembered
 from nocbench.network.vendors.layout import link_local
 
 
@@ -32,8 +32,13 @@ def path_of(context: Context, vrf: str, route: Route, hop: NextHop | None) -> Bg
     return min(paths, key=lambda path: path.next_hop != next_hop, default=None)
 
 
+@remembered
+def _prefix_age(context: Context, device: str, prefix: object) -> int:
+    return context.converged.ages.prefix(device, prefix)
+
+
 def _age(context: Context, prefix: object, teacher: object) -> int:
-    age = context.converged.ages.prefix(context.device.name, prefix)
+    age = _prefix_age(context, context.device.name, prefix)
     return min(age, max(context.session_age(teacher) - 1, 1)) if teacher else age
 
 
@@ -42,7 +47,7 @@ def path_age(context: Context, path: BgpPath) -> int:
     session, ages = _session(context, path), context.converged.ages
     age = _age(context, path.nlri.prefix, session)
     origin = session and ages.speaker(path.originator)
-    return min(age, ages.prefix(origin, path.nlri.prefix)) if origin else age
+    return min(age, _prefix_age(context, origin, path.nlri.prefix)) if origin else age
 
 
 def route_age(context: Context, vrf: str, route: Route, hop: NextHop | None) -> int:

@@ -1,6 +1,5 @@
 """Records simulated tasks. What is asked of a device follows from that device and the ticket alone."""
 
-from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -9,7 +8,8 @@ from nocbench.core.suite import Suite
 from nocbench.core.task import Task
 from nocbench.network.commands.syntax import Command
 from nocbench.network.commands.world import BadArgumentError, Denials
-from nocbench.network.vendors.backend import SimulatedBackend
+from nocbench.network.model.form.wiring import read_flow
+from nocbench.network.vendors.backend import SimulatedBackend, topics_of
 from nocbench.tasks.diagnosis.device_commands import commands_for
 from nocbench.tasks.diagnosis.suite import SimulatedSuite
 from nocbench.tasks.recorded.writer import Recording
@@ -27,22 +27,31 @@ def recordable(suite: Suite, *, answers: bool = True) -> list[Task]:
 
 
 def record_task(suite: Suite, task: Task, *, answers: bool = True) -> Recording:
+    outputs = {name: record_device(suite, (task.id, name)) for name in task.shared["devices"]}
+    return replace(recording_of(suite, task, answers=answers), outputs=outputs)
+
+
+def recording_of(suite: Suite, task: Task, *, answers: bool = True) -> Recording:
+    """Without its outputs, which `record_device` gives."""
     assert isinstance(suite, SimulatedSuite)
-    case, backend = suite.cases[task.id], SimulatedBackend(suite.converged(task.id))
-    flow = suite.faulted(case).flow
-    denied = {name: backend.topics(name).intersection(topics) for name, topics in case.denials.items()}
-    outputs = {}
-    for name in backend.network.devices:
-        topics = backend.topics(name) - denied.get(name, frozenset())
-        outputs[name] = _outputs(backend, name, commands_for(backend.converged, flow, name, topics))
+    case = suite.cases[task.id]
+    devices = suite.network(case.network).devices
+    denied = {name: topics_of(devices[name]).intersection(topics) for name, topics in case.denials.items()}
     if not answers:  # the metadata names the causes' variants, number and places
         task = replace(task, truth=None, metadata={}, category="", twin_of="")
-    return Recording(task, outputs, Denials(topics=denied))
+    return Recording(task, {}, Denials(topics=denied))
 
 
-def _outputs(backend: SimulatedBackend, device: str, lines: Iterable[str]) -> dict[str, str]:
+def record_device(suite: Suite, place: tuple[str, str]) -> dict[str, str]:
+    """By command. `place` is a task's id and a device's name."""
+    assert isinstance(suite, SimulatedSuite)
+    task, device = place
+    case, backend = suite.cases[task], SimulatedBackend(suite.converged(task))
+    flow = read_flow(suite.network(case.network).devices, case.flow)
+    topics = backend.topics(device).difference(case.denials.get(device, ()))
     outputs: dict[str, str] = {}
-    for line in lines:
+    backend.memo = {}
+    for line in commands_for(backend.converged, flow, device, topics):
         command = backend.parse(device, line)
         if isinstance(command, Command) and command.canonical not in outputs:
             with suppress(BadArgumentError):  # such as a switch port's command for a loopback

@@ -5,7 +5,7 @@ import json
 import re
 import shutil
 import uuid
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from nocbench.tasks.recorded.shapes import FORMAT_VERSION
 from nocbench.tasks.recorded.tasks import task_record
 
 _MAX_STEM = 120  # well inside every file system's 255 bytes
+_UNSAFE = re.compile(r"[^A-Za-z0-9._-]")
 _FOLDER = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w[\w.@+-]{0,79}(?<!\.)", re.IGNORECASE)
 
 
@@ -26,8 +27,8 @@ _FOLDER = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w[\w.@+-]{0,7
 class Recording:
     task: Task
     """Its `shared` must list the devices."""
-    outputs: Mapping[str, Mapping[str, str]]
-    """By device, then by command."""
+    outputs: Mapping[str, Mapping[str, str]] | Iterator[tuple[str, Mapping[str, str]]]
+    """By device, then by command. As an iterator, only one device's are in memory at a time."""
     denials: Denials = field(default_factory=Denials)
 
 
@@ -54,13 +55,15 @@ def _write_suite(root: Path, recordings: Iterable[Recording]) -> int:
     records: list[Json] = []
     devices: dict[str, Json] = {}
     limits: dict[str, Json] = {}
+    tasks_taken = {EVERY_TASK, DEVICES}
     for recording in recordings:
         task, denials = recording.task, recording.denials
         own = task.shared["devices"]
-        folder = _new_folder(root / OUTPUTS, task.id)
+        folder = _new_folder(root / OUTPUTS, task.id, tasks_taken)
         _write_json(folder / DEVICES, own)  # two networks may give one name to different devices
-        for device, outputs in recording.outputs.items():
-            _write_captures(_new_folder(folder, device), own[device]["vendor"], outputs)
+        given, taken = recording.outputs, {EVERY_TASK, DEVICES}
+        for device, outputs in given.items() if isinstance(given, Mapping) else given:
+            _write_captures(_new_folder(folder, device, taken), own[device]["vendor"], outputs)
         records.append({"format_version": FORMAT_VERSION, **task_record(task)})
         devices |= {name: device for name, device in own.items() if name not in devices}
         withheld = {
@@ -80,13 +83,12 @@ def _by_item(by_device: Mapping[str, Collection[str]]) -> dict[str, list[str]]:
     return {item: sorted(device for device, each in by_device.items() if item in each) for item in items}
 
 
-def _new_folder(parent: Path, name: str) -> Path:
-    parent.mkdir(exist_ok=True)
-    taken = {EVERY_TASK, DEVICES, *(each.name.lower() for each in parent.iterdir())}
+def _new_folder(parent: Path, name: str, taken: set[str]) -> Path:
     if not _FOLDER.fullmatch(name) or name.lower() in taken:
         cure = "Give tasks and devices distinct names of letters, digits, '_', '-' and '.'."
         raise InputError(f"{name[:80]!r} cannot name a folder of a recorded suite", cure=cure)
-    (parent / name).mkdir()
+    taken.add(name.lower())
+    (parent / name).mkdir(parents=True)
     return parent / name
 
 
@@ -94,11 +96,11 @@ def _write_captures(folder: Path, vendor: str, outputs: Mapping[str, str]) -> No
     taken: set[str] = set()
     exact: dict[str, str] = {}
     for command, text in outputs.items():
-        stem = re.sub(r"[^A-Za-z0-9._-]", "_", command.replace("/", "-")).strip(".")[:_MAX_STEM]
+        stem = _UNSAFE.sub("_", command.replace("/", "-")).strip(".")[:_MAX_STEM]
         if stem.lower() in taken or not _FOLDER.fullmatch(stem[:8].rstrip(".")):
             stem = f"_{hashlib.sha256(command.encode('utf-8', 'replace')).hexdigest()[:12]}_{stem}"
         taken.add(stem.lower())
-        _write(folder / f"{stem}.txt", text)
+        _write(f"{folder}/{stem}.txt", text)
         if recover(vendor, stem)[0] != command:
             exact[f"{stem}.txt"] = command
     if exact:
@@ -109,5 +111,6 @@ def _write_json(file: Path, data: object) -> None:
     _write(file, json.dumps(data, ensure_ascii=False, indent=1) + "\n")
 
 
-def _write(file: Path, text: str) -> None:
-    file.write_bytes(text.encode("utf-8", "backslashreplace"))
+def _write(file: Path | str, text: str) -> None:
+    with open(file, "wb") as stream:
+        stream.write(text.encode("utf-8", "backslashreplace"))

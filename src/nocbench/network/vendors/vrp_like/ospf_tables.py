@@ -61,7 +61,7 @@ class DatabaseLayout:
 
     def database(self, context: Context, process: OspfState) -> Iterator[str]:
         kind = {"ase": "external"}.get(context.get("kind"), context.get("kind"))
-        every = context.converged.ospf_database(context.device.name, process)
+        every = context.ospf_database(process)
         found = [each for each in every if kind in (None, each.kind) and context.address() in (None, each.id)]
         found.sort(key=lambda lsa: (lsa.area is None, lsa.area or 0))
         for area, lsas in groupby(found, lambda lsa: lsa.area):

@@ -237,7 +237,7 @@ def _lsa_detail(ctx: Context, lsa: Lsa) -> str:
 def ospf_database(ctx: Context) -> str:
     wanted, found = {"ase": "external"}.get(ctx.get("kind"), ctx.get("kind")), []
     for process in processes(ctx):
-        every = ctx.converged.ospf_database(ctx.device.name, process)
+        every = ctx.ospf_database(process)
         shown = [lsa for lsa in every if wanted in (None, lsa.kind) and ctx.address() in (None, lsa.id)]
         shown.sort(key=lambda lsa: (lsa.area is None, lsa.area or 0, list(_KINDS).index(lsa.kind), lsa.id))
         found.append(banner(process))

@@ -10,7 +10,7 @@ from nocbench.network.model.interfaces import InterfaceKind
 from nocbench.network.model.platforms import Feature
 from nocbench.network.model.services import Event, EventKind
 from nocbench.network.telemetry.strain import cpu_percents
-from nocbench.network.vendors.base import Context
+from nocbench.network.vendors.base import Context, stanzas_of
 from nocbench.network.vendors.cisco.config import static
 from nocbench.network.vendors.cisco.config.running_config import configuration, joined
 from nocbench.network.vendors.cisco.config.views import GLOBAL
@@ -84,7 +84,7 @@ def saved_config(ctx: Context) -> str:
 
 
 def config_interface(ctx: Context) -> str:
-    for stanza in GLOBAL.stanzas(ctx.device, "interfaces"):
+    for stanza in stanzas_of(ctx, GLOBAL, "interfaces"):
         if port_key(stanza.keys["interface"]) == port_key(ctx.get("interface")):
             return _building(lines("!", stanza.lines, "end"))
     raise BadArgumentError("interface")

@@ -1,7 +1,7 @@
 """BGP tables: IPv4, VPNv4 and EVPN."""
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 
 from nocbench.network.commands.topics import Topic
@@ -31,6 +31,7 @@ _KINDS = {"mac": EvpnType.MAC_IP, "inclusive": EvpnType.MULTICAST, "prefix": Evp
 _OWN_WEIGHT = 32768
 
 
+@lru_cache(maxsize=16384)
 def _network(nlri: Nlri) -> str:
     host = f"[{nlri.prefix.length}][{ip(nlri.prefix.address)}]"
     if nlri.evpn_type is EvpnType.MAC_IP:

@@ -7,7 +7,7 @@ from nocbench.network.model.addresses import Prefix, is_ipv6, parse_address
 from nocbench.network.model.addresses import format_address as ip
 from nocbench.network.model.routing import Source
 from nocbench.network.protocols.routes import NextHop, Route, RouteType, TunnelKind
-from nocbench.network.vendors.base import Context
+from nocbench.network.vendors.base import Context, remembered
 from nocbench.network.vendors.h3c import words
 from nocbench.network.vendors.h3c.show.common import NO_VRF, blocks, interface_address, long_age
 from nocbench.network.vendors.layout import lines, row
@@ -43,8 +43,12 @@ _ALWAYS = [
 
 
 def table(context: Context) -> list[Route]:
+    return _table(context, context.vrf(NO_VRF))
+
+
+@remembered
+def _table(context: Context, vrf: str) -> list[Route]:
     """The best routes, and the host routes that Comware adds for its own and broadcast addresses."""
-    vrf = context.vrf(NO_VRF)
     held = context.node.tables.get(vrf)
     found = {route.prefix: route for route in (*_ALWAYS, *(held.routes() if held else ()))}
     for (owner, address), name in context.node.addresses.items():
@@ -129,8 +133,14 @@ def _count(routes: list[Route]) -> int:
 
 def _listing(context: Context, routes: list[Route]) -> str:
     if context.get("detail"):
-        return blocks(block for route in routes for block in _verbose(context, route))
+        return blocks(block for route in routes for block in _blocks(context, context.get("vrf"), route))
     return lines(_rows(context, routes))
+
+
+@remembered
+def _blocks(context: Context, vrf: str | None, route: Route) -> list[list[str]]:
+    """The VRF is all that it reads of the command."""
+    return list(_verbose(context, route))
 
 
 def _inactive(context: Context, active: list[Route]) -> list[Route]:

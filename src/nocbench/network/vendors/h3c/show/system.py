@@ -2,7 +2,7 @@
 
 from nocbench.network.commands.world import BadArgumentError
 from nocbench.network.model.device import Device
-from nocbench.network.vendors.base import Context
+from nocbench.network.vendors.base import Context, stanzas_of
 from nocbench.network.vendors.h3c import words
 from nocbench.network.vendors.h3c.config.running_config import configuration, section_of
 from nocbench.network.vendors.h3c.show.common import COPYRIGHT, fields
@@ -28,7 +28,7 @@ saved_config = config
 
 
 def config_interface(context: Context) -> str:
-    found = [each.lines for each in GLOBAL.stanzas(context.device, "interfaces")]
+    found = [each.lines for each in stanzas_of(context, GLOBAL, "interfaces")]
     if name := context.get("interface"):
         found = [each for each in found if each[0] == f"interface {name}"]
         if not found:
@@ -43,7 +43,7 @@ def config_section(context: Context) -> str:
     wanted = [each for each in SECTIONS.split() if each.startswith(typed)]
     if not wanted:
         raise BadArgumentError("section")
-    found = (each.lines for each in GLOBAL.stanzas(context.device) if section_of(each) in wanted)
+    found = (each.lines for each in stanzas_of(context, GLOBAL) if section_of(each) in wanted)
     return joined(each for each in found if name is None or name in each[0].split())
 
 

@@ -1,6 +1,7 @@
 """BGP routes: IPv4, VPNv4 and EVPN."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from nocbench.network.model.bgp import Family
 from nocbench.network.protocols.bgp_attributes import as_path_text
@@ -225,6 +226,7 @@ def bgp_vpnv4_routes(context: Context) -> str:
     return lines(found)
 
 
+@lru_cache(maxsize=16384)
 def _network(nlri: Nlri) -> str:
     address, length = ip(nlri.prefix.address), nlri.prefix.length
     if nlri.evpn_type is EvpnType.MAC_IP:

@@ -200,7 +200,7 @@ def ospf_database(context: Context, process: OspfState) -> list[str]:
 @_for_each_process
 def ospf_routes(context: Context, process: OspfState) -> Iterator[str]:
     found = [process.routes[prefix] for prefix in covering(context, sorted(process.routes))]
-    lsas = context.converged.ospf_database(context.device.name, process)
+    lsas = context.ospf_database(process)
     transit = {lsa.prefix.network for lsa in lsas if lsa.kind == "network" and lsa.prefix}
 
     def kind_of(route: Route) -> str:

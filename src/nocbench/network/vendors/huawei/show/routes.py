@@ -6,7 +6,7 @@ from typing import NamedTuple
 from nocbench.network.model.addresses import Prefix, is_ipv6
 from nocbench.network.model.routing import Source
 from nocbench.network.protocols.routes import NextHop, Route, RouteType, TunnelKind
-from nocbench.network.vendors.base import Context
+from nocbench.network.vendors.base import Context, remembered
 from nocbench.network.vendors.huawei.show.common import NO_VRF, RULE, cidr, dhms
 from nocbench.network.vendors.huawei.words import AP, NULL, SWITCH, ip, is_vrp8, shorter
 from nocbench.network.vendors.layout import lines, row
@@ -112,6 +112,7 @@ def _local_lines(context: Context, vrf: str) -> Iterator[Line]:
     return (Line(Route(prefix, Source.CONNECTED, 0, 0, ()), _LOCALHOST, name) for prefix, name in own.items())
 
 
+@remembered
 def table_lines(context: Context, vrf: str, *, inactive: bool = False) -> list[Line]:
     table = context.node.tables.get(vrf)
     local = list(_local_lines(context, vrf))
@@ -165,6 +166,7 @@ def _process(context: Context, line: Line) -> int:
     return context.device.isis.id if line.route.source is Source.ISIS and context.device.isis else 0
 
 
+@remembered
 def _verbose(context: Context, line: Line, vrf: str) -> str:
     route, tunnel = line.route, line.hop.tunnel if line.hop else None
     protocol = {"Unr": "UNR"}.get(line.protocol, line.protocol.partition("-")[0])
@@ -198,7 +200,10 @@ def _body(context: Context, found: list[Line], vrf: str) -> list[str]:
 
 def _by_protocol(context: Context, vrf: str) -> str:
     protocol = context.get("protocol")
-    found = [line for line in table_lines(context, vrf, inactive=True) if context.select([line.route])]
+    wanted = "connected" if protocol == "direct" else protocol
+    found = [
+        line for line in table_lines(context, vrf, inactive=True) if line.route.source.protocol == wanted
+    ]
     if not found:
         return ""
     name = protocol.title() if protocol in ("direct", "static") else protocol.upper()

@@ -3,7 +3,7 @@
 from nocbench.network.commands.ports import port_family, port_key, split_port
 from nocbench.network.commands.world import BadArgumentError
 from nocbench.network.model.device import Device
-from nocbench.network.vendors.base import Context
+from nocbench.network.vendors.base import Context, stanzas_of
 from nocbench.network.vendors.huawei.config import running_config
 from nocbench.network.vendors.huawei.show.common import stamp, zoned
 from nocbench.network.vendors.huawei.words import AP, AR, CE, NE, SWITCH, USG, is_vrp8, plural
@@ -38,7 +38,7 @@ saved_config = config
 
 
 def config_interface(context: Context) -> str:
-    found = {each.keys["interface"]: each.lines for each in GLOBAL.stanzas(context.device, "interfaces")}
+    found = {each.keys["interface"]: each.lines for each in stanzas_of(context, GLOBAL, "interfaces")}
     names = list(found)
     if typed := context.get("interface"):
         if not (names := [name for name in found if port_key(name) == port_key(typed)]):
@@ -56,7 +56,7 @@ def config_section(context: Context) -> str:
         raise BadArgumentError("section")
     return joined(
         each.lines
-        for each in GLOBAL.stanzas(context.device)
+        for each in stanzas_of(context, GLOBAL)
         if (running_config.section_of(each) in kinds if typed else each.place != "interfaces")
         and (name is None or (each.place not in _UNNAMED and name == str(next(iter(each.keys.values()), ""))))
     )
