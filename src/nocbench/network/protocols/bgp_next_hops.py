@@ -19,9 +19,15 @@ class NextHops:
     """Resolves in a device's tables before BGP's routes join them. Never by the default route."""
 
     def __init__(self, node: Node, config: Bgp, last_round: dict[str, RouteTable]) -> None:
-        self.node, self.config, self._last_round = node.copy(), config, last_round
-        self.node.tables = {vrf: table.copy() for vrf, table in node.tables.items()}
-        self.node.statics = []  # They name the tables that will hold this, and a circle outlives its state.
+        self.config, self._last_round = config, last_round
+        self.node = Node(
+            node.device,
+            addresses=node.addresses.copy(),
+            tables={vrf: table.copy() for vrf, table in node.tables.items()},
+            table6=node.table6,
+            lsps=node.lsps,
+            srv6_policies=node.srv6_policies,
+        )
         self._vtep = node.device.vtep_address
         self._costs: dict[str, dict[int, int | None]] = {}
         """By VRF and address. With `_tunnels`, all that BGP's decisions took from other protocols."""

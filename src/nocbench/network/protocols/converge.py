@@ -130,13 +130,12 @@ class Convergence:
 
     @classmethod
     def _routed(cls, switched: State, network: Network, earlier: "Convergence | None") -> "Convergence":
-        nodes = {name: node.copy() for name, node in switched.nodes.items()}
-        for name, node in nodes.items():
-            node.device = network.devices[name]
+        nodes = {name: node.unrouted(network.devices[name]) for name, node in switched.nodes.items()}
         state = State(network, nodes, switched.bridging.over(nodes))
         state.bridging.set_tunnels([])
         if earlier:
             state.topologies, state.indexed = earlier.state.topologies.copy(), earlier.state.indexed.copy()
+            state.databases = earlier.state.databases.copy()
         igps = [start(state) for start in _IGPS]
         steady = _route(state, igps, earlier._bgp if earlier else None)
         dhcp.grant_leases(state)
@@ -173,7 +172,8 @@ def _route(state: State, igps: _Igps, earlier: bgp.SteadyBgp | None) -> bgp.Stea
         sessions = sessions or negotiate(state, reach)
         steady = bgp.run(state, sessions, last_round, earlier)
         for name in sessions:
-            replication.install(state.nodes[name], replication.BGP)
+            if state.nodes[name].device.replications:
+                replication.install(state.nodes[name], replication.BGP)
         moved = [name for name in sessions if static.install(state.nodes[name])]
         unchanged = not (tried or moved or _bgp_carries_sessions(state, sessions, reach, steady))
         wanted, possible = _wanted(igps), sessions if unchanged else negotiate(state, Reach(state))

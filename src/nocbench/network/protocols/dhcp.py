@@ -14,6 +14,8 @@ from nocbench.network.protocols.state import State
 
 
 def grant_leases(state: State) -> None:
+    if not any(node.device.dhcp_enabled for node in state.nodes.values()):
+        return
     reach = Reach(state)
     taken = {
         port.address.address for node in state.nodes.values() for port in node.ports.values() if port.address

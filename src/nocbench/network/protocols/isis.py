@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import partial
+from itertools import count
 from typing import NamedTuple
 
 from nocbench.network.model.addresses import DEFAULT_ROUTE, Prefix
@@ -14,7 +15,7 @@ from nocbench.network.protocols.link_state import Advertised, Database, LinkStat
 from nocbench.network.protocols.node import Node
 from nocbench.network.protocols.records import End, IsisNeighbor, IsisState
 from nocbench.network.protocols.redistribution import first_set, taken
-from nocbench.network.protocols.routes import NextHop, Route, RouteType
+from nocbench.network.protocols.routes import NextHop, Route, RouteType, build
 from nocbench.network.protocols.spf import FirstHops, Graph, Topology, connected
 from nocbench.network.protocols.state import State
 
@@ -48,7 +49,7 @@ class _Adjacency(NamedTuple):
 
 class IsisDomain:
     def __init__(self, state: State) -> None:
-        self._state = state
+        self._state, self._floods = state, count()
         self._routers = [
             (n, n.device.isis) for n in state.nodes.values() if n.device.isis and n.device.isis.net
         ]
@@ -120,7 +121,8 @@ class IsisDomain:
         }
         leaking = {router for router in borders if settings[router].leaks_level2}
         calculate = partial(IsisCalculation, Levels(settings, hops, levels, borders, leaking))
-        return Database(calculate, scopes, levels, borders, settings)
+        flooded = Database(calculate, scopes, levels, hops, borders, settings)
+        return self._state.database((Source.ISIS, ipv6, next(self._floods)), flooded)
 
     def _record_tables(self) -> None:
         circuits: list[list[_Attached]] = [[] for _ in self._routers]
@@ -145,7 +147,7 @@ class IsisDomain:
         for own, other, levels in self._adjacencies:
             far = _address(other, ipv6)
             if far and _address(own, ipv6) and _reads_links(own.config, other.config, ipv6):
-                bit = hops[own.router].bit(NextHop(own.interface.name, far.address))
+                bit = hops[own.router].bit(build(NextHop, (own.interface.name, far.address, None, None)))
                 for level in _LEVELS:
                     if levels & level:
                         graphs[level][own.router].append((other.router, own.cost, bit))

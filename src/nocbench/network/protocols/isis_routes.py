@@ -1,6 +1,6 @@
 """IS-IS's routes in one address family, and what passes between its levels (RFC 1195, RFC 5302)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -45,19 +45,18 @@ class IsisCalculation:
 
     def routes(self, router: int) -> list[Route]:
         """An earlier kind wins, whatever the costs (RFC 5302, 3.2)."""
-        best: dict[Prefix, Route] = {}
-        for kind in (
-            (None, _LEAKED, _LEVEL_2, _LEVEL_1) if self._routers[router].level is not _TWO else (_LEVEL_2,)
-        ):
-            best |= self._of_kind(router, kind)
-        return list(best.values())
+        if self._routers[router].level is _TWO:
+            return self._of_kind(router, _LEVEL_2)
+        kinds = None, _LEAKED, _LEVEL_2, _LEVEL_1
+        return list(self._best_of(router, kinds).values())
 
     def table(self, router: int, level: Level) -> dict[Prefix, Route]:
-        if level is _TWO:
-            return self._of_kind(router, _LEVEL_2)
-        return self._of_kind(router, None) | self._of_kind(router, _LEAKED) | self._of_kind(router, _LEVEL_1)
+        return self._best_of(router, (_LEVEL_2,) if level is _TWO else (None, _LEAKED, _LEVEL_1))
 
-    def _of_kind(self, router: int, kind: RouteType | None) -> dict[Prefix, Route]:
+    def _best_of(self, router: int, kinds: Iterable[RouteType | None]) -> dict[Prefix, Route]:
+        return {route[0]: route for kind in kinds for route in self._of_kind(router, kind)}
+
+    def _of_kind(self, router: int, kind: RouteType | None) -> list[Route]:
         """None stands for the default route of a level-1 router."""
         level, preference, _ = self._routers[router]
         if kind is _LEVEL_2:
@@ -68,11 +67,9 @@ class IsisCalculation:
             offers = self._downward(router) if kind is _LEAKED else self._scopes[_ONE if kind else ATTACHED]
             chosen = choose(self._levels[_ONE][router], offers, {}) if offers else None
         if not chosen:
-            return {}
+            return []
         hops, kind = self._hops[router], kind or _LEVEL_1
-        return {
-            p: build(Route, (p, _ISIS, preference, c[0], hops[c[1]], kind, 0, 0)) for p, c in chosen.items()
-        }
+        return [build(Route, (p, _ISIS, preference, c[0], hops[c[1]], kind, 0, 0)) for p, c in chosen.items()]
 
     def _level1(self, router: int) -> dict[Prefix, Choice]:
         return choose(self._levels[_ONE][router], self._scopes[_ONE], {})

@@ -22,6 +22,7 @@ class VpnTables:
         self.public_leaks: dict[str, list[tuple[str, str]]] = {}
         """By the table that routes come from: each table that they go to, with the policy."""
         has_vpnv4 = bool(device.vrfs) and any(Family.VPNV4 in peer.families for peer in peers)
+        first = first_label(node) + 1 if device.vrfs else 0
         for number, (name, vrf) in enumerate(sorted(device.vrfs.items())):
             if not vrf.rd:
                 continue
@@ -32,7 +33,7 @@ class VpnTables:
                 self.public_leaks.setdefault("", []).append((name, vrf.public_import_policy))
             if vrf.public_export_policy:
                 self.public_leaks[name] = [("", vrf.public_export_policy)]
-            state.labels[name] = first_label(node) + 1 + number
+            state.labels[name] = first + number
             locator = device.srv6.locators.get(table.locator) if device.srv6 and table else None
             if locator:
                 state.sids[name] = locator.prefix.network.address + _FIRST_SERVICE_FUNCTION + number

@@ -1,6 +1,6 @@
 """What link-state protocols share: a database from which any router's routes follow on demand."""
 
-from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -8,7 +8,7 @@ from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.routing import Source
 from nocbench.network.protocols.route_table import LearntRoutes
 from nocbench.network.protocols.routes import Route
-from nocbench.network.protocols.spf import Topology
+from nocbench.network.protocols.spf import FirstHops, Topology
 
 Advertised = dict[int, list[tuple[Prefix, Any]]]
 """Each router's prefixes, with their costs; OSPF's external ones with their LSAs."""
@@ -18,7 +18,7 @@ Scopes = Mapping[Hashable, Advertised]
 
 
 class Calculation(Protocol):
-    def routes(self, router: int) -> Iterable[Route]: ...
+    def routes(self, router: int) -> list[Route]: ...
 
 
 Calculated = TypeVar("Calculated", bound=Calculation)
@@ -36,6 +36,7 @@ class Database(Generic[Calculated]):
         calculate: Callable[[Scopes], Calculated],
         scopes: Scopes,
         topologies: Mapping[int, Topology],
+        hops: Sequence[FirstHops],
         borders: Collection[int],
         settings: object,
     ) -> None:
@@ -45,7 +46,24 @@ class Database(Generic[Calculated]):
         self._compared: tuple[object, set[Prefix] | None] = None, None
         self._identity = object()  # lets a comparison be remembered without keeping a database alive
         self.whole = calculate(scopes)
-        self.size = len({prefix for each in scopes.values() for own in each.values() for prefix, _ in own})
+        self._hops = hops
+        self._routes: dict[int, list[Route]] = {}
+
+    @cached_property
+    def size(self) -> int:
+        return len({prefix for each in self._scopes.values() for own in each.values() for prefix, _ in own})
+
+    def routes(self, router: int) -> list[Route]:
+        if router not in self._routes:
+            self._routes[router] = self.whole.routes(router)
+        return self._routes[router]
+
+    def is_same_as(self, other: "Database[Calculated]") -> bool:
+        return (
+            (self._settings, self._borders, self._scopes) == (other._settings, other._borders, other._scopes)
+            and all(topology is other._topologies[area] for area, topology in self._topologies.items())
+            and [each.listed for each in self._hops] == [each.listed for each in other._hops]
+        )
 
     @cached_property
     def by_prefix(self) -> dict[Prefix, dict[Hashable, Advertised]]:
@@ -75,6 +93,8 @@ class Database(Generic[Calculated]):
         return self._by_address[address]
 
     def changes_since(self, earlier: "Database[Calculated]", router: int) -> set[Prefix] | None:
+        if earlier is self:
+            return set()
         if self._compared[0] is not earlier._identity:
             self._compared = earlier._identity, self._changes_for_all(earlier)
         common = self._compared[1]
@@ -115,7 +135,7 @@ class LinkStateRoutes(LearntRoutes, Generic[Calculated]):
         return self._database.size
 
     def all(self) -> Iterable[Route]:
-        return self._database.whole.routes(self._router)
+        return self._database.routes(self._router)
 
     def covering(self, address: int) -> Iterable[Route]:
         return self._database.covering(address).routes(self._router)

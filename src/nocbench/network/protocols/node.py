@@ -1,9 +1,7 @@
 """One device's part of the steady state."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass, field, fields
-from operator import attrgetter
-from typing import Any
+from dataclasses import dataclass, field
 
 from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.device import Device
@@ -64,10 +62,17 @@ class Node:
         table = self.table6 if address >> 32 else self.tables.get(vrf)
         return table.lookup(address) if table else None
 
-    def copy(self) -> "Node":
-        """With lists and dictionaries of its own. What they hold is shared: replace it, never change it."""
-        values: list[Any] = [v.copy() if type(v) in (dict, list) else v for v in _values(self)]
-        return Node(*values)
-
-
-_values = attrgetter(*(each.name for each in fields(Node)))
+    def unrouted(self, device: Device) -> "Node":
+        """With what switching found, for a device that switches alike. Replace a port, never change it."""
+        return Node(
+            device,
+            self.ports.copy(),
+            self.lldp,
+            self.stp,
+            self.vtp_vlans,
+            self.vtp_domain,
+            self.vrrp,
+            self.standby,
+            self.addresses.copy(),
+            failed=self.failed,
+        )

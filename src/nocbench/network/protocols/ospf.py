@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
+from itertools import count
 
 from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.device import Device
@@ -19,13 +20,14 @@ from nocbench.network.protocols.ospf_routes import OspfCalculation
 from nocbench.network.protocols.records import OspfInterface, OspfState
 from nocbench.network.protocols.redistribution import facts_of, passes
 from nocbench.network.protocols.route_table import LearntRoutes, RestrictedRoutes
-from nocbench.network.protocols.routes import NextHop, Route
+from nocbench.network.protocols.routes import NextHop, Route, build
 from nocbench.network.protocols.spf import FirstHops, Graph, Topology
 from nocbench.network.protocols.state import State
 
 
 class OspfDomain:
     def __init__(self, state: State) -> None:
+        self._state, self._floods = state, count()
         self.routers, pairs = form_adjacencies(state)
         hops = [FirstHops() for _ in self.routers]
         graphs: dict[int, Graph] = defaultdict(dict)
@@ -41,7 +43,9 @@ class OspfDomain:
                 for subnet in interface.secondary_subnets:
                     networks.append((subnet, process.advertised_cost(interface, transit=False)))
         for near, far in pairs:
-            bit = hops[near.router].bit(NextHop(near.interface.name, far.interface.address.address))
+            bit = hops[near.router].bit(
+                build(NextHop, (near.interface.name, far.interface.address.address, None, None))
+            )
             cost = near.interface.cost
             if near.process.config.stub_router:
                 cost = near.process.advertised_cost(near.interface, transit=True)
@@ -108,7 +112,8 @@ class OspfDomain:
 
     def _flood(self, externals: dict[int, Imported]) -> None:
         self._imports = externals
-        self._database, self._discards = flood(self._areas, self.routers, self._own, externals)
+        flooded, self._discards = flood(self._areas, self.routers, self._own, externals)
+        self._database = self._state.database((Source.OSPF, next(self._floods)), flooded)
         whole = self._database.whole
         for router, (_, process) in enumerate(self.routers):
             own = self._areas.routers[router]

@@ -103,7 +103,7 @@ def flood(
     # A forwarding address or a virtual link lets one route move with another, so any route may have changed.
     settings = object() if forwarder or areas.transit else areas.routers
     calculate = partial(OspfCalculation, areas, forwarder)
-    return Database(calculate, scopes, areas.topologies, areas.borders, settings), discards
+    return Database(calculate, scopes, areas.topologies, areas.hops, areas.borders, settings), discards
 
 
 def _summarised(
@@ -165,7 +165,7 @@ def _forwarder(areas: Areas, processes: Processes, internal: Scopes) -> Forwarde
     if not addresses:
         return None
     database = Database(
-        partial(OspfCalculation, areas, None), internal, areas.topologies, areas.borders, None
+        partial(OspfCalculation, areas, None), internal, areas.topologies, areas.hops, areas.borders, None
     )
     attached = {
         (router, address): 0 if address == each.address.address else hops.bit(NextHop(each.name, address))

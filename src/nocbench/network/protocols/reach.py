@@ -5,7 +5,7 @@ Only routes and broadcast domains count here: filters are taken to let the contr
 
 from nocbench.network.protocols.node import Node
 from nocbench.network.protocols.records import End
-from nocbench.network.protocols.routes import NextHop, Tunnel, TunnelKind
+from nocbench.network.protocols.routes import NextHop, Tunnel, TunnelKind, build
 from nocbench.network.protocols.state import State
 
 _NOWHERE: frozenset[tuple[str, str]] = frozenset()
@@ -30,6 +30,7 @@ class Reach:
     def __init__(self, state: State) -> None:
         self._state = state
         self._known: dict[tuple[str, str, int], frozenset[tuple[str, str]]] = {}
+        self._neighbors: dict[tuple[str, str, int], tuple[str, str] | None] = {}
 
     def receiver(self, device: str, vrf: str, address: int) -> tuple[str, str] | None:
         """The device and VRF that receive the packets; None if none does, or more than one."""
@@ -68,9 +69,16 @@ class Reach:
             joined = [edge.to for edge in bridging.edges.get(End(device, hop.interface), ())]
             return next(((name, nodes[name].device.interfaces[str(port)].vrf) for name, port in joined), None)
         target = hop.address or address
-        for end in bridging.segment(End(device, hop.interface)).ends:
-            node = nodes[end.device]
-            vrf = node.device.interfaces[end.interface].vrf
-            if node.addresses.get((vrf, target)) == end.interface:
-                return (end.device, vrf) if target == address or not node.device.is_host else None
+        key = device, hop.interface, target
+        if key not in self._neighbors:
+            self._neighbors[key] = self._neighbor(*key)
+        far = self._neighbors[key]
+        return far if far and (target == address or not nodes[far[0]].device.is_host) else None
+
+    def _neighbor(self, device: str, interface: str, address: int) -> tuple[str, str] | None:
+        for name, port in self._state.bridging.segment(build(End, (device, interface))).ends:
+            node = self._state.nodes[name]
+            vrf = node.device.interfaces[port].vrf
+            if node.addresses.get((vrf, address)) == port:
+                return name, vrf
         return None

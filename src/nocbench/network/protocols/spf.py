@@ -25,15 +25,19 @@ class FirstHops(dict[int, tuple[NextHop, ...]]):
     """One router's next hops, looked up by mask."""
 
     def __init__(self) -> None:
-        self._hops: list[NextHop] = []
+        self.listed: list[NextHop] = []
 
     def bit(self, hop: NextHop) -> int:
-        if hop not in self._hops:
-            self._hops.append(hop)
-        return 1 << self._hops.index(hop)
+        if hop not in self.listed:
+            self.listed.append(hop)
+        return 1 << self.listed.index(hop)
 
     def __missing__(self, mask: int) -> tuple[NextHop, ...]:
-        hops = self[mask] = tuple([hop for index, hop in enumerate(self._hops) if mask >> index & 1])
+        if mask.bit_count() == 1:
+            hops: tuple[NextHop, ...] = (self.listed[mask.bit_length() - 1],)
+        else:
+            hops = tuple([hop for index, hop in enumerate(self.listed) if mask >> index & 1])
+        self[mask] = hops
         return hops
 
 
@@ -105,15 +109,14 @@ def choose(
         routers = found = [router for router in advertised if router in reached]
         if len(found) > 1:
             found.sort(key=lambda router: (reached[router][0], router))  # the nearest wins a tie
+    settle = chosen.setdefault
     for router in routers:
         distance, mask = reached[router]
         for key, cost in advertised.get(router, ()):
-            total = distance + cost
-            held = chosen.get(key)
-            if held is None or total < held[0]:
-                chosen[key] = total, mask, router
-            elif total == held[0]:
-                chosen[key] = total, mask | held[1], held[2]
+            choice = distance + cost, mask, router
+            held = settle(key, choice)  # hashes the prefix once, where most are offered once
+            if held is not choice and choice[0] <= held[0]:
+                chosen[key] = choice if choice[0] < held[0] else (held[0], mask | held[1], held[2])
     for key in skip:
         chosen.pop(key, None)
     return chosen

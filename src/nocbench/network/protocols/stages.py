@@ -6,6 +6,7 @@ A field that is missing here is safe but slow: a network in which it is set alwa
 from collections.abc import Iterator
 from dataclasses import MISSING, Field, fields
 from enum import Flag, auto
+from operator import attrgetter
 from typing import Any
 
 from nocbench.network.model.bgp import Bgp, BgpPeer, BgpTable, Vrf
@@ -115,6 +116,9 @@ UNCLASSIFIED = {
     for kind, known in STAGES.items()
     if (missing := [each for each in fields(kind) if each.name not in known])
 }
+_FIELDS = {
+    kind: (names, attrgetter(*names)) for kind in STAGES if (names := [each.name for each in fields(kind)])
+}
 
 
 def stages_between(old: Any, new: Any, outer: Stage = ALL) -> Stage:
@@ -137,7 +141,9 @@ def stages_between(old: Any, new: Any, outer: Stage = ALL) -> Stage:
             and _filters_routes_by_acl(new)
         ):
             known = known | {"acls": BGP_POLICY}
-        parts = ((getattr(old, f.name), getattr(new, f.name), known.get(f.name, ALL)) for f in fields(new))
+        names, values = _FIELDS[kind]
+        pairs = zip(values(old), values(new), names, strict=True)
+        parts = ((a, b, known.get(name, ALL)) for a, b, name in pairs if a is not b and (a or b or a != b))
     else:
         return outer
     found = NONE
@@ -162,10 +168,12 @@ def _filters_routes_by_acl(device: Device) -> bool:
 
 def uses_unclassified(value: Any) -> bool:
     """Whether a device, or a part of it, sets a field that is missing from the table."""
+    if not UNCLASSIFIED:
+        return False
     kind = type(value)
     if kind is dict or kind is list:
         return any(map(uses_unclassified, value.values() if kind is dict else value))
-    if kind not in STAGES or not UNCLASSIFIED:
+    if kind not in STAGES:
         return False
     if any(getattr(value, each.name) != _default(each) for each in UNCLASSIFIED.get(kind, ())):
         return True
