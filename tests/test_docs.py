@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -14,6 +15,8 @@ from tests.compatibility.surface import commands
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```([\w ]*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+RELEASE = "66f7af3"
+RELEASED_EXAMPLES = "architecture captures evaluating import ip networks play radio repair reports training"
 
 
 def blocks(page, *languages):
@@ -61,6 +64,30 @@ def each(pages):
 def test_the_examples_run(page, tmp_path):
     done = examples_of(page, tmp_path)
     assert done.returncode == 0, done.stdout[-4000:]
+
+
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    """The manual of the last release, which users' programs follow."""
+    folder = tmp_path_factory.mktemp("released")
+    archive = ["git", "archive", "-o", folder / "manual.tar", RELEASE, "README.md", "docs"]
+    if subprocess.run(archive, cwd=ROOT, capture_output=True).returncode:
+        pytest.skip(f"needs a git clone that has commit {RELEASE}")
+    shutil.unpack_archive(folder / "manual.tar", folder)
+    return folder
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["README.md", *(f"docs/{each}.md" for each in RELEASED_EXAMPLES.split())])
+def test_the_last_releases_examples_still_run(name, released, tmp_path):
+    assert blocks(released / name, "sh", "python")
+    done = examples_of(released / name, tmp_path)
+    assert done.returncode == 0, done.stdout[-4000:]
+
+
+def test_the_last_releases_commands_and_flags_still_exist(released):
+    for page in released.rglob("*.md"):
+        test_the_commands_and_flags_in_every_block_exist(page)
 
 
 @pytest.mark.slow

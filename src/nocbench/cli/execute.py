@@ -8,7 +8,7 @@ from nocbench.cli import options as shared
 from nocbench.cli.output import print_json, say
 from nocbench.core.errors import InputError
 from nocbench.core.tools import CallOutcome
-from nocbench.suites.load import load_suite
+from nocbench.suites.load import load_for_task
 
 
 def command(
@@ -19,7 +19,7 @@ def command(
     as_json: shared.JsonOption = False,
 ) -> None:
     """Print the output of one command on one device, as an agent would get it."""
-    episode = load_suite(suite).start(task)
+    episode = load_for_task(suite, task).start(task)
     if episode.console is None:
         cure = "Call its tools with: nocbench play SUITE TASK"
         raise InputError(f"the {episode.task.kind} task {task} has no devices to run commands on", cure=cure)

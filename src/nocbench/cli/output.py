@@ -4,20 +4,21 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Sequence
-
-from rich import box
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+from typing import TYPE_CHECKING
 
 from nocbench.core.plain import CONTROL
 from nocbench.core.plain import plain as plain
+
+if TYPE_CHECKING:  # a command that prints no table is spared the import
+    from rich.console import Console
 
 _NUMBER = re.compile(r"[-+\d.,±%/<\[\] ]*")
 _WIDTH_OF_A_PIPE = 10_000  # so that a redirected table keeps each row on one line
 
 
-def console(*, stderr: bool = False) -> Console:
+def console(*, stderr: bool = False) -> "Console":
+    from rich.console import Console
+
     stream = sys.stderr if stderr else sys.stdout
     width = None if stream.isatty() else _WIDTH_OF_A_PIPE
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
@@ -53,6 +54,10 @@ def write_json(pieces: Iterable[str]) -> None:
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
     """Columns that hold only figures are aligned to the right."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
     cells = [[plain(cell) for cell in row] for row in rows]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for index, column in enumerate(columns):

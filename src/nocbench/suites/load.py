@@ -27,6 +27,12 @@ NAMED: dict[str, str] = {
     "telcoagent": "nocbench.tasks.ran.release.suite:load_fetched",
 }
 
+# name: loader(task id), where that is much quicker than loading the whole
+_ONE_TASK = {
+    "ip": "nocbench.tasks.diagnosis.suite:one_built_in_task",
+    "repair": "nocbench.tasks.repair.suite:one_built_in_task",
+}
+
 # (what a user would call it, test(path), loader(path, **options)); the first test that holds decides
 ON_DISK: list[tuple[str, str, str]] = [
     (
@@ -94,6 +100,15 @@ def load_suite(suite: str | PathLike[str], **options: Any) -> Suite:
     raise InputError(
         "this is not a suite", file=path, cure=f"Give one of: a file that `generate` wrote; {expected}."
     )
+
+
+def load_for_task(suite: str, task_id: str) -> Suite:
+    """A suite that has this task, if any has. It may lack the others."""
+    if suite in _ONE_TASK and not _holds_a_suite(Path(suite)):
+        part: Suite | None = resolve(_ONE_TASK[suite])(task_id)
+        if part:
+            return part
+    return load_suite(suite)
 
 
 def _holds_a_suite(folder: Path) -> bool:

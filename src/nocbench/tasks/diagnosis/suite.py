@@ -1,7 +1,9 @@
 """A suite of tasks on simulated networks."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache, partial
+import json
+import lzma
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +24,13 @@ from nocbench.network.model.patches import Patch, migrated_patches, patched
 from nocbench.network.model.platforms import PLATFORMS
 from nocbench.network.simulator import SIMULATOR_VERSION
 from nocbench.tasks.answers.labels import find_label
-from nocbench.tasks.diagnosis.audit import CHECKS
 from nocbench.tasks.diagnosis.faulted_network import FaultedNetwork, read_only_world
 from nocbench.tasks.diagnosis.kinds import KINDS
 from nocbench.tasks.diagnosis.schema import SCHEMA, Case, Content, StoredNetwork
 from nocbench.tasks.recorded.shapes import TaskRecord
 
 BUILT_IN_SUITES = Path(__file__).parent / "data"
+FROZEN = BUILT_IN_SUITES / "ip.json.xz"
 ORACLE_CHECK = "the oracle gets full marks"
 _AGAIN = "Restore the file, or generate the suite again."
 
@@ -36,7 +38,6 @@ _AGAIN = "Restore the file, or generate the suite again."
 class SimulatedSuite(Suite):
     generator = "ip"
     kinds_by_name: Mapping[str, Kind] = KINDS
-    checks = CHECKS
     full_marks: tuple[str, ...] = ("evidence_f1", "format_ok")
     """The metrics beside the headline in which the oracle must score 1."""
 
@@ -49,6 +50,14 @@ class SimulatedSuite(Suite):
         super().__init__(
             content.name, tasks, digest=digest, version=content.version, simulator_version=SIMULATOR_VERSION
         )
+
+    @cached_property
+    def checks(self) -> Mapping[str, Mapping[str, Callable[[Case, FaultedNetwork], Iterator[str]]]]:
+        from nocbench.tasks.diagnosis.audit import (
+            CHECKS,
+        )  # brings the generator, which an episode does not need
+
+        return CHECKS
 
     def kind_of(self, task: Task) -> Kind:
         return self.kinds_by_name[task.kind]
@@ -205,7 +214,25 @@ def load_saved(path: Path, stored: SuiteFile) -> SimulatedSuite:
 
 
 def load_built_in() -> SimulatedSuite:
-    path = BUILT_IN_SUITES / "ip.json.xz"
-    suite = load_saved(path, read_built_in(path))
-    suite.source = path
+    suite = load_saved(FROZEN, read_built_in(FROZEN))
+    suite.source = FROZEN
     return suite
+
+
+def one_built_in_task(task_id: str) -> SimulatedSuite | None:
+    content = content_for(FROZEN, task_id)
+    return content and SimulatedSuite(content, file=FROZEN)
+
+
+def content_for(path: Path, task_id: str) -> Content | None:
+    """One task of a built-in suite with its network, in a third of the time that all would take."""
+    text, decoder = lzma.decompress(path.read_bytes()).decode(), json.JSONDecoder()
+    # Within a string, JSON escapes every quote, so these marks are found only where they are meant.
+    at = text.find(f'{{"id":{json.dumps(task_id)},"kind":')
+    if at < 0:
+        return None
+    case = decoder.raw_decode(text, at)[0]
+    key = f"{json.dumps(case['network'])}:"
+    network = decoder.raw_decode(text, text.index(f'{key}{{"design_note":') + len(key))[0]
+    head = json.loads(text[: text.index(',"networks":{')] + "}}")["suite"]
+    return Content.model_validate(head | {"networks": {case["network"]: network}, "tasks": [case]})

@@ -33,7 +33,7 @@ Count = Annotated[int, Field(ge=0)] | None
 
 
 class Shape(BaseModel):
-    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True)
+    model_config = ConfigDict(extra="allow", coerce_numbers_to_str=True, defer_build=True)
 
 
 class Triple(Shape):

@@ -11,7 +11,7 @@ from nocbench.core.task import Json, Task
 from nocbench.core.tools import World
 from nocbench.tasks.diagnosis.faulted_network import FaultedNetwork
 from nocbench.tasks.diagnosis.schema import Case
-from nocbench.tasks.diagnosis.suite import SimulatedSuite, read_content
+from nocbench.tasks.diagnosis.suite import SimulatedSuite, content_for, read_content
 from nocbench.tasks.repair.audit import CHECKS, judge_of
 from nocbench.tasks.repair.briefing import ownership
 from nocbench.tasks.repair.judge import Judge
@@ -61,6 +61,11 @@ class RepairSuite(SimulatedSuite):
 
 def load_saved(path: Path, stored: SuiteFile) -> RepairSuite:
     return RepairSuite(read_content(path, stored), digest=stored.digest(), file=path)
+
+
+def one_built_in_task(task_id: str) -> RepairSuite | None:
+    content = content_for(FROZEN, task_id)
+    return content and RepairSuite(content, file=FROZEN)
 
 
 def load_built_in() -> RepairSuite:
