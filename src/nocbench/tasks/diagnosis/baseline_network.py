@@ -91,6 +91,11 @@ _many_small, _last_large = lru_cache(maxsize=32)(_designed), lru_cache(maxsize=1
 _own: list[BaselineNetwork] = []
 
 
+def forget_designed_baselines() -> None:
+    _many_small.cache_clear()
+    _last_large.cache_clear()
+
+
 def own_baseline(network: Network) -> BaselineNetwork:
     """A user's network. What is remembered is a copy, since the user may edit the original."""
     if not _own or _own[0].network != network:

@@ -1,6 +1,6 @@
 """Every read-only command that is worth asking of a device, given the device and the ticket alone."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import product
@@ -39,11 +39,10 @@ def _probes(device: Device, flow: Flow, topics: frozenset[Topic]) -> Iterator[st
 
 
 def _lines(node: Node, topics: frozenset[Topic], addresses: Sequence[str]) -> Iterator[str]:
-    values = _own_values(node.device)
     for topic, form in _forms(node.device.vendor):
         if topic in topics:
             choices = (
-                [part.word] if isinstance(part, Keyword) else _choices(topic, part, node, values, addresses)
+                [part.word] if isinstance(part, Keyword) else _choices(topic, part, node, addresses)
                 for part in form
             )
             yield from (" ".join(map(str, words)) for words in product(*choices))
@@ -77,9 +76,7 @@ def _without_options(form: Form) -> Iterator[tuple[Keyword | Slot, ...]]:
     return (tuple(word for part in chosen for word in part) for chosen in product(*parts))
 
 
-def _choices(
-    topic: Topic, slot: Slot, node: Node, values: Mapping[str, Iterable[object]], addresses: Sequence[str]
-) -> Iterable[object]:
+def _choices(topic: Topic, slot: Slot, node: Node, addresses: Sequence[str]) -> Iterable[object]:
     if slot.type in ("address", "source", "destination"):
         return () if topic is Topic.OSPF_DATABASE else addresses
     if slot.name == "interface":
@@ -88,17 +85,15 @@ def _choices(
         return _peers(topic, node)
     if slot.name in ("name", "number"):
         return _names(topic, node.device)
-    return values.get(slot.name, ())
-
-
-def _own_values(device: Device) -> dict[str, Iterable[object]]:
-    """By the name of an argument."""
-    return {
+    device = node.device
+    if slot.name == "section":
+        return dict.fromkeys(dialect_of(device.vendor).sections(device))
+    held: dict[str, Iterable[object]] = {
         "vlan": device.vlans,
         "bd": device.bridge_domains,
         "vrf": device.vrfs,
-        "section": list(dict.fromkeys(dialect_of(device.vendor).sections(device))),
     }
+    return held.get(slot.name, ())
 
 
 def _is_asked_about(topic: Topic, node: Node, interface: Interface) -> bool:

@@ -109,7 +109,7 @@ def _difference(text: str, before: str, about: tuple[str, ...], asked: Look) -> 
     if text == before:
         return None
     configuration = asked.topic in CONFIGURATION
-    now, then = dict.fromkeys(_entries(text)), dict.fromkeys(_entries(before))
+    now, then = _entries(text), _entries(before)
     changes = [(_DECIDING, entry) for entry in now if entry not in then]
     changes += [(_ABSENT, entry) for entry in then if entry not in now]
     changes = [change for change in changes if not _SIZE_OF_CONFIGURATION.match(change[1][-1])]
@@ -132,8 +132,9 @@ def _without_counts(entry: Entry) -> Entry:
 
 
 def _mention(text: str, about: tuple[str, ...], asked: Look) -> dict[str, list[str]] | None:
+    ends = [port[1] if (port := split_port(word)) else word.lower() for word in about]
     for line in text.splitlines() if about else ():
-        if _is_about((line,), about):
+        if any(map(line.lower().__contains__, ends)) and _is_about((line,), about):
             return {_DECIDING: [line.rstrip()]}
     return {} if text.strip() and (_is_scoped(asked, about) or not about) else None
 
@@ -142,21 +143,29 @@ def _is_scoped(asked: Look, about: tuple[str, ...]) -> bool:
     return any(value in about for _, value in asked.arguments)
 
 
-def _entries(text: str) -> Iterator[Entry]:
-    above: list[tuple[int, str]] = []
+@lru_cache(maxsize=64)  # the audit reads the outputs that the evidence was just made from
+def _entries(text: str) -> Mapping[Entry, None]:
+    """A set that keeps its order."""
+    found: dict[Entry, None] = {}
+    above: list[tuple[int, Entry]] = []
     for line in map(str.rstrip, text.splitlines()):
-        if not any(map(str.isalnum, line)):
+        words = line.lstrip()
+        depth, is_heading = len(line) - len(words), words[:1].isalpha()
+        if not (is_heading or any(map(str.isalnum, words))):
             above = above if line.startswith(" ") else []  # `#`, `!` and a blank line end a section
             continue
-        depth = len(line) - len(line.lstrip())
-        above = [each for each in above if each[0] < depth]
-        yield *(heading for _, heading in above), line
-        if line[depth].isalpha():
-            above.append((depth, line))
+        while above and above[-1][0] >= depth:
+            above.pop()
+        entry = (*above[-1][1], line) if above else (line,)
+        found[entry] = None
+        if is_heading:
+            above.append((depth, entry))
+    return found
 
 
 def _has(entries: Iterable[Entry], lines: Entry) -> bool:
-    return any(entry[-len(lines) :] == lines for entry in entries)
+    last = lines[-1] if lines else None
+    return any(entry[-len(lines) :] == lines for entry in entries if entry[-1] == last)
 
 
 def _is_about(entry: Entry, about: tuple[str, ...]) -> bool:
@@ -178,11 +187,12 @@ def _as_a_word(word: str) -> re.Pattern[str]:
 
 def shows(way: Mapping[str, Any], text: str) -> bool:
     """Whether an output has a step's deciding lines, and lacks its absent ones."""
-    entries = set(_entries(text))
     present, absent = (
         [tuple(each.splitlines()) for each in way.get(key, ())] for key in (_DECIDING, _ABSENT)
     )
-    return all(_has(entries, each) for each in present) and not any(_has(entries, each) for each in absent)
+    return all(_has(_entries(text), each) for each in present) and not any(
+        _has(_entries(text), each) for each in absent
+    )
 
 
 def distinct(steps: Iterable[Step | None]) -> list[Step]:

@@ -17,6 +17,7 @@ from nocbench.tasks.diagnosis import search
 from nocbench.tasks.diagnosis.baseline_network import (
     BaselineNetwork,
     designed_baseline,
+    forget_designed_baselines,
     network_seed,
     own_baseline,
 )
@@ -69,20 +70,36 @@ def generate(*, count: int, mapper: Mapper = map, broken: Any = None, **options:
                 request, broken_network(options, broken), count, SimulatedSuite, briefings, about
             )
         )
-    made = mapper(partial(make_task, request), range(count))
-    return suite_of(SimulatedSuite, request, made, briefings_of(request))
+    return suite_of(SimulatedSuite, request, briefings_of(request), make_task, count, mapper)
 
 
-def suite_of(suite_type: type[S], request: Request, made: Iterable[Made], briefings: dict[str, str]) -> S:
+def suite_of(
+    suite_type: type[S],
+    request: Request,
+    briefings: dict[str, str],
+    make: Callable[[Request, int], Made],
+    count: int,
+    mapper: Mapper,
+) -> S:
     """It keeps the converged networks of its last task, which a stream opens at once."""
+    if count == 1 and request.network_seed is None:
+        make = partial(_alone, make)
     kept: list[Made] = []
-    for each in made:
+    for each in mapper(partial(make, request), range(count)):
         if kept:
             kept[-1].start = None
         kept.append(each)
     suite = suite_type(gather(f"{suite_type.generator}-seed{request.seed}", request, kept, briefings))
     suite.remember(kept[-1].cases, kept[-1].start)
     return suite
+
+
+@collector_paused()
+def _alone(make: Callable[[Request, int], Made], request: Request, index: int) -> Made:
+    """No later task uses its networks, and kept they would only give the collector work."""
+    made = make(request, index)
+    forget_designed_baselines()
+    return made
 
 
 def own_ticket(

@@ -6,6 +6,7 @@ apart if its answer is accepted. Most are ruled out without converging, by a set
 
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
+from functools import cache
 
 from nocbench.network.commands.topics import Topic
 from nocbench.network.converged import ConvergedNetwork
@@ -72,6 +73,16 @@ class _Rivals:
         )
         guilty, now = devices_of(self.faulted.patches[number]), self.broken.network
         cause_seen = {name for name in guilty if self._is_plain(variant, name)}
+        changed = {name: _changed(mended.devices[name], now.devices[name]) for name in guilty}
+        printed = cache(lambda name: _configuration(now.devices[name]))
+
+        def fits(name: str, device: Device, *, cause_seen: bool, rival_seen: bool) -> bool:
+            """Whether the device with the rival could show the settings that are in plain sight."""
+            ours, theirs = changed[name], _changed(mended.devices[name], device)
+            if (cause_seen and not ours <= theirs) or (rival_seen and not theirs <= ours):
+                return False
+            return Topic.CONFIG in self.case.denials.get(name, ()) or printed(name) == _configuration(device)
+
         for rival in self.faults:
             # A setting in plain sight must be there with both faults or with neither.
             rival_seen = {name for name in rival.devices if self._is_plain(type(rival), name)}
@@ -81,8 +92,11 @@ class _Rivals:
                 network = rival.apply(mended)
             except (LookupError, ValueError, StopIteration, AssertionError):
                 continue  # another fault of the task has removed what it would change
-            if all(self._covers(name, mended, now, network) for name in cause_seen) and all(
-                self._covers(name, mended, network, now) for name in rival_seen
+            if all(
+                fits(
+                    name, network.devices[name], cause_seen=name in cause_seen, rival_seen=name in rival_seen
+                )
+                for name in cause_seen | rival_seen
             ):
                 yield rival, network
 
@@ -102,14 +116,6 @@ class _Rivals:
         in_state = variant.shown_by is not None and variant.shown_by not in denied
         return in_state or (variant.in_configuration and Topic.CONFIG not in denied)
 
-    def _covers(self, name: str, mended: Network, seen: Network, other: Network) -> bool:
-        """Whether the device could show in `other` the settings that are in plain sight in `seen`."""
-        before, one, two = (network.devices[name] for network in (mended, seen, other))
-        if not _changed(before, one) <= _changed(before, two):
-            return False
-        printed = dialect_of(before.vendor).configuration
-        return Topic.CONFIG in self.case.denials.get(name, ()) or printed(one) == printed(two)
-
     def _commands(self, rival: Fault, converged: ConvergedNetwork) -> Iterator[tuple[str, str]]:
         """Every permitted command on every device, those that are quick and likely to differ first."""
         devices = converged.network.devices
@@ -128,6 +134,10 @@ class _Rivals:
         steps = self.case.truth.get("golden_solution_path", {}).get("steps", ())
         yield from ((way["device"], way["command"]) for step in steps for way in ways_of(step))
         yield from asked((*rival.devices, *(each.name for each in self.context.devices), *devices), Topic)
+
+
+def _configuration(device: Device) -> str:
+    return dialect_of(device.vendor).configuration(device)
 
 
 def _changed(before: Device, after: Device) -> set[str]:

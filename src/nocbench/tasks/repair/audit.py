@@ -72,9 +72,9 @@ def _blunt_fixes_fail(case: Case, faulted: FaultedNetwork) -> Iterator[str]:
 
 CHECKS: dict[str, audit.Check] = {
     "the causes are on our devices": _causes_are_ours,
+    "mending a decoy does no harm": _mending_a_decoy_is_harmless,  # early, as it drops the most candidates
     **{name: check for name, check in audit.CHECKS["rca"].items() if not name.startswith("O2")},
     "no command is denied": _nothing_is_denied,
     "undoing the causes passes": _undoing_passes,
-    "mending a decoy does no harm": _mending_a_decoy_is_harmless,
     "blunt fixes fail": _blunt_fixes_fail,
 }

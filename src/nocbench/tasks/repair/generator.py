@@ -31,8 +31,7 @@ def generate(*, count: int, mapper: Mapper = map, broken: Any = None, **options:
         return RepairSuite(
             incident_content(request, broken_network(options, broken), count, RepairSuite, BRIEFINGS, about)
         )
-    made = mapper(partial(make_task, request), range(count))
-    return generator.suite_of(RepairSuite, request, made, BRIEFINGS)
+    return generator.suite_of(RepairSuite, request, BRIEFINGS, make_task, count, mapper)
 
 
 def for_repair(request: Request) -> Request:
