@@ -1,6 +1,7 @@
 """`python -m benchmarks [NAME...]` prints one Markdown table, and ends with 1 unless every target holds."""
 
 import argparse
+import compileall
 import importlib
 import os
 import platform
@@ -23,6 +24,8 @@ BENCHMARKS = (
     "firewall",
     "radio",
     "shift",
+    "everyday",
+    "large_record",
     "model_turn",
     "large_run",
     "large_report",
@@ -41,6 +44,7 @@ def main() -> int:
         parser.error(f"there is no benchmark {unknown[0]!r}. Choose from: {', '.join(BENCHMARKS)}")
     if arguments.record and arguments.names:
         parser.error("--record runs every benchmark, so that the page's figures are from one run")
+    compileall.compile_dir(_PAGE.parents[1] / "src", quiet=1)  # as an install would leave it
     lines = []
     for line in _table(arguments.names or BENCHMARKS):
         print(line, flush=True)

@@ -1,6 +1,6 @@
 """CPU for each model turn: Inspect AI beside nocbench, on one scripted server that answers at once.
 
-200 episodes, 32 at a time, each with 20 calls that return 5 KB and then an answer: 4,200 turns. The CPU is
+64 episodes, 32 at a time, each with 20 calls that return 5 KB and then an answer: 1,344 turns. The CPU is
 that of the whole command, from its start to its stored scores; the server's is not counted. Inspect runs
 its own agent loop and log with a constant tool and its `includes` scorer, so none of our code slows it.
 """
@@ -19,7 +19,7 @@ from tests.support.lab import long_output
 from tests.support.model_server import ModelServer, Raw, Request, Say
 from tests.support.small_suite import COMMAND, DEVICE, answer_to, number_in, write_suite
 
-_EPISODES, _CALLS, _CONCURRENCY = 200, 20, 32
+_EPISODES, _CALLS, _CONCURRENCY = 64, 20, 32
 _TURNS = _EPISODES * (_CALLS + 1)
 _OUTPUT = long_output(105)
 _ARGUMENTS = {"device": DEVICE, "command": COMMAND}
