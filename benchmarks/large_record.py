@@ -1,6 +1,6 @@
 """`record` of one task on `fabric` at size 30, beside commit 66f7af3. Times are by the clock.
 
-That commit generates the task, so that both sides record the same one, each with all the commands that it has.
+That commit generates the task, so both sides record the same one, each with all of its commands.
 """
 
 import shutil

@@ -16,7 +16,7 @@ from pathlib import Path
 from benchmarks.commands import NOCBENCH, cost_of
 from benchmarks.ratio import Ratio, UnavailableError
 from tests.support.lab import long_output
-from tests.support.model_server import ModelServer, Raw, Request, Say
+from tests.support.model_server import ModelServer, Raw, Refuse, Request, Say
 from tests.support.small_suite import COMMAND, DEVICE, answer_to, number_in, write_suite
 
 _EPISODES, _CALLS, _CONCURRENCY = 64, 20, 32
@@ -83,6 +83,8 @@ def _on(api: str, name: str, respond: Callable[[Request], object]) -> Ratio:
     turns = count()
 
     def script(request: Request) -> object:
+        if isinstance(request.body.get("input"), str):  # Inspect first asks whether it may have summaries
+            return Refuse(400, "Reasoning summaries are not offered.")
         next(turns)
         return respond(request)
 
