@@ -24,7 +24,8 @@ def by_tools(url, index, known):
     with MCPToolClient(base_url=url).sync() as client:
         task = client.reset(index=index).observation
         calls, answer = known[task.prompt]
-        assert {calls[0][0], "submit_answer"} <= {tool.name for tool in client.list_tools()}
+        used = {name for name, _ in calls} - {"invented"}
+        assert {*used, "submit_answer"} <= {tool.name for tool in client.list_tools()}
         for name, arguments in calls:
             assert isinstance(client.call_tool(name, **arguments), str)
         last = client.call_tool("submit_answer", answer=answer)
