@@ -20,6 +20,7 @@ BENCHMARKS = (
     "large_fabric",
     "large_import",
     "changes",
+    "streams",
     "failures",
     "firewall",
     "radio",

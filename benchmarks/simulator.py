@@ -53,7 +53,7 @@ def measure() -> Iterator[Ratio]:
     # Ours first: the kernel is busy for seconds with the namespaces that FRR leaves behind.
     our_ms, start_ms = _our_times(network)
     frr_ms, frr_mib = map(median, zip(*(bring_up_frr(network) for _ in range(_FRR_RUNS)), strict=True))
-    yield Ratio("Time to converge 20 routers: FRR / nocbench", frr_ms, our_ms, "ms", at_least=500)
+    yield Ratio("Time to converge 20 routers: FRR / nocbench", frr_ms, our_ms, "ms", at_least=1000)
     our_mib, library_mib = _our_mib(network)
     name = f"Memory for 20 routers: FRR / nocbench beyond Python (whose library takes {library_mib:.1f} MiB)"
     yield Ratio(name, frr_mib, our_mib, "MiB", at_least=100)

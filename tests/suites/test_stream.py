@@ -56,6 +56,7 @@ def test_the_difficulty_reaches_the_generator_and_one_seed_gives_each_split_its_
         ("ran", {"split": "dev"}, "no split"),
         ("ran", {"lang": "fr"}, "Choose from: ar, en"),
         ("ran", {"causes": 2}, "no option 'causes'"),
+        ("ran", {"share_networks": True}, "choose from: ip, repair"),
         ("ip", {"cause": 2}, "no option 'cause'"),
         ("ip", {"causes": 99}, "Give 1 to"),
     ],

@@ -25,7 +25,7 @@ from nocbench.network.protocols.records import End, OspfState
 from nocbench.network.protocols.state import State
 from nocbench.network.telemetry import events
 from nocbench.network.telemetry.activity import Activity, Rule, old_hits
-from nocbench.network.telemetry.ages import Ages
+from nocbench.network.telemetry.ages import Ages, Dated
 from nocbench.network.telemetry.rates import Rates, after_downtime
 from nocbench.network.telemetry.strain import Resource, Strain, cpu_percents
 from nocbench.network.telemetry.transceivers import Light, Reading, reading, still_light
@@ -82,9 +82,13 @@ class ConvergedNetwork:
         """Its tables and policers that are full, or nearly so."""
         return []
 
-    @cached_property
+    @property
     def ages(self) -> Ages:
-        return Ages(self)
+        return Ages(self, self._dated)
+
+    @cached_property
+    def _dated(self) -> Dated:
+        return Dated()
 
     @cached_property
     def _rates(self) -> Rates:

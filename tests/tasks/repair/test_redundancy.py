@@ -38,3 +38,4 @@ def test_mending_decoys_starts_no_sweep_but_any_other_change_beside_it_does(monk
     monkeypatch.setattr("nocbench.tasks.repair.redundancy.Sweep", lambda _: pytest.fail("It sweeps."))
     assert not list(lost_backups(designed, mended, core_with()))
     assert not list(lost_backups(designed, mended, core_with(other)))
+    assert not list(lost_backups(designed, mended, core_with(one, other, (6, "load_percent", 5))))

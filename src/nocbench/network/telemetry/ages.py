@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from nocbench.network.model.network import Network
@@ -38,14 +38,22 @@ class Remembering(Protocol):
     def since_ldp_up(self, device: str, far: str) -> int | None: ...
 
 
+@dataclass(slots=True)
+class Dated:
+    """What `Ages` has worked out. A network keeps this, not its `Ages`, so that no circle keeps it alive."""
+
+    logged: dict[str, _Latest] = field(default_factory=dict)
+    sessions: dict[tuple[str, object], int] = field(default_factory=dict)
+    speakers: dict[int, str] | None = None
+
+
 class Ages:
     """In seconds. What a fault made is dated as anything else is, unless a timeline says when it began."""
 
-    def __init__(self, converged: Remembering) -> None:
+    def __init__(self, converged: Remembering, dated: Dated) -> None:
         self._converged, self._nodes = converged, converged.state.nodes
         self._elapsed, self._even = converged.elapsed_s, converged.network.even_figures
-        self._logged: dict[str, _Latest] = {}
-        self._sessions: dict[tuple[str, object], int] = {}
+        self._dated, self._logged, self._sessions = dated, dated.logged, dated.sessions
 
     def uptime(self, device: str) -> int:
         if (restarted := self._converged.since_restart(device)) is not None:
@@ -101,11 +109,11 @@ class Ages:
 
     def speaker(self, router_id: int) -> str | None:
         """The device with this BGP router id."""
-        return self._speakers.get(router_id)
-
-    @cached_property
-    def _speakers(self) -> dict[int, str]:
-        return {node.bgp.router_id: name for name, node in self._nodes.items() if node.bgp}
+        if self._dated.speakers is None:
+            self._dated.speakers = {
+                node.bgp.router_id: name for name, node in self._nodes.items() if node.bgp
+            }
+        return self._dated.speakers.get(router_id)
 
     def _restarts(self, node: Node, far: Node, other: object) -> Iterable[int | None]:
         """What either end has logged of the session, and of the link that it needs."""

@@ -44,7 +44,7 @@ class SimulatedSuite(Suite):
     def __init__(self, content: Content, *, digest: str = "", file: Path | str = "") -> None:
         self.content, self._file = content, str(file)
         self.cases = {case.id: case for case in content.tasks}
-        self._start_caches()
+        self._given: dict[str, Any] = {}
         shared = {name: self._topology(name, network) for name, network in content.networks.items()}
         tasks = [self._task(case, shared[case.network]) for case in self._checked()]
         super().__init__(
@@ -131,11 +131,15 @@ class SimulatedSuite(Suite):
         stored = case.clutter, *(fault.patch for fault in case.faults)
         return migrated_patches(self.content.networks[case.network].data, stored)
 
-    def _start_caches(self) -> None:
-        # Repeats of a task, and tasks on one network, come close together.
-        self.network = lru_cache(maxsize=32)(self._network)
-        self.converged = lru_cache(maxsize=8)(self._converged)
-        self._given: dict[str, Any] = {}
+    # Repeats of a task, and tasks on one network, come close together. A cache refers back to its suite,
+    # so it is made only when needed: a stream's suite is then freed as soon as it is dropped.
+    @cached_property
+    def network(self) -> Callable[[str], Network]:
+        return lru_cache(maxsize=32)(self._network)
+
+    @cached_property
+    def converged(self) -> Callable[[str], ConvergedNetwork]:
+        return lru_cache(maxsize=8)(self._converged)
 
     def _network(self, name: str) -> Network:
         return network_from_data(self.content.networks[name].data, file=self._file)
@@ -145,12 +149,8 @@ class SimulatedSuite(Suite):
         return ConvergedNetwork(patched(self.network(case.network), self._patches(case)))
 
     def __getstate__(self) -> dict[str, Any]:
-        built = "network", "converged", "_given"
-        return {name: value for name, value in vars(self).items() if name not in built}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._start_caches()
+        kept = {name: value for name, value in vars(self).items() if name not in ("network", "converged")}
+        return kept | {"_given": {}}
 
     def _task(self, case: Case, shared: Json) -> Task:
         note = self.content.networks[case.network].design_note

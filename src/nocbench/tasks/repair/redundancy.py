@@ -6,10 +6,12 @@ from typing import NamedTuple
 from nocbench.network.converged import ConvergedNetwork
 from nocbench.network.failures.single import Failure, is_up, link_name, near
 from nocbench.network.failures.sweep import Sweep, lost_redundancy
+from nocbench.network.model.device import Device
 from nocbench.network.model.network import Flow, Link
 from nocbench.network.protocols.node import Node
 from nocbench.network.protocols.records import End
 from nocbench.network.protocols.state import State
+from nocbench.network.vendors.base import dialect_of
 from nocbench.tasks.repair.undoing import only_mends_decoys
 
 
@@ -37,7 +39,9 @@ def lost_backups(
     if changed := [
         name
         for name, device in now.network.devices.items()
-        if device is not old[name] and not only_mends_decoys(device, old[name], design[name])
+        if device is not old[name]
+        and not only_mends_decoys(device, old[name], design[name])
+        and not _print_alike(device, old[name])
     ]:
         meant = Sweep(designed)
         for failure, flows in lost_redundancy(Sweep(mended), Sweep(now), near(now.state, changed)):
@@ -45,6 +49,12 @@ def lost_backups(
                 flow for flow in flows if flow in meant.working and flow not in meant.broken(failure)
             ]:
                 yield failure, lost[0]
+
+
+def _print_alike(one: Device, other: Device) -> bool:
+    """A rule that was typed again may have another id, and a peer another place in its list."""
+    printed = dialect_of(one.vendor).configuration
+    return printed(one) == printed(other)
 
 
 def _ends(link: Link) -> tuple[End, End]:

@@ -1,7 +1,8 @@
 """A suite of repair tasks."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -47,9 +48,9 @@ class RepairSuite(SimulatedSuite):
         case = self.cases[task.id]
         return mend(task, case, faulted or self.faulted(case), view)
 
-    def _start_caches(self) -> None:
-        super()._start_caches()
-        self.judge = lru_cache(maxsize=16)(self._judge)
+    @cached_property
+    def judge(self) -> Callable[[str], Judge]:
+        return lru_cache(maxsize=16)(self._judge)
 
     def _judge(self, task_id: str) -> Judge:
         case = self.cases[task_id]

@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, lru_cache
+from operator import attrgetter
 from typing import Annotated, Any
 
 from nocbench.network.commands.ports import port_key, split_port
@@ -20,6 +21,8 @@ _NUMBERED_BY_VLAN = frozenset({InterfaceKind.VLAN, InterfaceKind.GATEWAY, Interf
 _UNREAD_PORT = Interface("")
 """Holds a port's place in the order while the device is read, so that no port is built twice."""
 _SETTINGS = frozenset(field.name for field in dataclasses.fields(Device)) - {"name", "platform", "interfaces"}
+_settings_of = attrgetter(*{field.name for field in dataclasses.fields(Interface)} - {"name", "switchport"})
+_NO_SETTINGS = _settings_of(_UNREAD_PORT)
 
 
 def read_device(name: str, value: Any) -> Device:
@@ -51,7 +54,7 @@ def write_device(device: Device, beside: Device | None = None) -> dict[str, Any]
     written = {
         name: _write_interface(device, each)
         for name, each in device.interfaces.items()
-        if not beside or each != beside.interfaces.get(name)
+        if (each != beside.interfaces.get(name) if beside else not _is_unused_port(device, each))
     }
     interfaces = {name: entry for name, entry in written.items() if entry or name not in ports}
     if interfaces or beside:
@@ -130,6 +133,13 @@ def _read_interfaces(device: Device, value: Any) -> None:
             interface.switchport = _implied_switchport(device, interface)
         elif interface.switchport and interface.switchport.allowed:
             interface.switchport.allowed = sorted(set(interface.switchport.allowed))
+
+
+def _is_unused_port(device: Device, interface: Interface) -> bool:
+    """Nothing would be written of it. Most of a switch's ports are such."""
+    return _settings_of(interface) == _NO_SETTINGS and interface.switchport == _implied_switchport(
+        device, interface
+    )
 
 
 def _write_interface(device: Device, interface: Interface) -> dict[str, Any]:
