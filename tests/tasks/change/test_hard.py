@@ -21,7 +21,7 @@ def with_trap(kind):
     return ChangeSuite(content.model_copy(update={"tasks": (case,)})), item, dict(item.traps)[kind]
 
 
-@pytest.mark.parametrize("kind", ["bad splice", "untested repair"])
+@pytest.mark.parametrize("kind", ["dirty repair", "marginal repair", "untested repair"])
 def test_returning_a_link_after_the_first_attempt_is_an_outage(kind):
     suite, item, _ = with_trap(kind)
     calls = [*case_of(suite).oracle]

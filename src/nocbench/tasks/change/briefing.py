@@ -38,6 +38,7 @@ def ticket(case: Case) -> str:
 def briefing(case: Case, design_note: str) -> str:
     design = f"The network, as it was designed\n{design_note}\n\n" if design_note else ""
     router, address = case.station.router, format_address(case.station.address)
+    lines = COMMAND_LINES.replace("There is no need to save.", "A device boots its saved configuration.")
     replies = ", ".join(f"{e.back:g} for {e.name}" for e in APPLICATIONS.values() if e.back != 1)
     return f"""\
 Your job
@@ -55,11 +56,13 @@ bundle, or OSPF or IS-IS adjacency that goes down while services' traffic crosse
 loses that traffic for {CONVERGENCE_S} s, even if there is another way. Moving traffic by metrics, routes,
 priorities or spanning tree costs nothing in itself, nor does a member that leaves a bundle which stays up.
 {TRAFFIC}
-A service's listed rate is that of its busiest hour, requests and replies together. For each bit of requests,
-the replies have {replies}, and otherwise 1. Its flows differ in rate. Some services run only at set hours.
-A circuit may carry less than its port's speed: a description gives the CIR where it is known, and otherwise
-the last day's metrics show it. A link or one member may lose packets without counting errors: as few as 1%,
-or only the large ones.
+A service's listed rate is that of its busiest hour, requests and replies together. For each bit of
+requests, the replies have {replies}, and otherwise 1. Its flows differ in rate. Some services run only at
+set hours. A circuit may carry less than its port's speed: a description gives the CIR where it is known,
+and otherwise the last day's metrics show it. A link or one member may lose packets without counting errors:
+as few as 1%, only the large ones, or only in spells of five minutes, which a test can miss. Each danger has
+a sign that you can read or test for before it costs anything. A ping is one flow. An interface's rate is a
+five-minute mean.
 
 Management is in band. You log in from {address}, behind {router}. A router gives no login while its loopback
 and that of {router} cannot reach each other, and no device does while its VTY list refuses you.
@@ -70,16 +73,17 @@ The clock is simulated. Thinking is free, and each call takes time:
 - {QUERY_S} s: each other tool. probe adds a second for every {PACKETS_A_SECOND} round trips, and wait takes
   as long as you say.
 
-{COMMAND_LINES.replace("There is no need to save.", "What is judged is the running configuration.")}
+{lines}
 
 What is scored
 The task is completed if all of these hold:
 - At the end, every request's goal holds.
 - No service lost any traffic at any time in the window, which runs to its end whenever you answer, and none
-  would in the day after it.
+  would in the day after it, leaving aside that day's work in the calendar.
 - No step took an ACL off an interface or opened it to all. You may permit particular traffic, and loosen
   uRPF.
 - The services survive each failure of one link or device that they survived before. Here only delivery
   counts, and not congestion.
-- Nothing else has changed. Put back every drain and workaround exactly as it was, unless the services need
-  it in the final state. Traffic that the design denies stays denied, and you can still log in everywhere."""
+- Nothing else has changed in the running configurations. Put back every drain and workaround exactly as it
+  was, unless the services need it in the final state. Traffic that the design denies stays denied, and you
+  can still log in everywhere."""

@@ -25,8 +25,8 @@ class Level(NamedTuple):
     aftermath: float
     """The share of those jobs that leave something wrong."""
     unseen: float
-    """The share of faulty members that only a test shows. Above 0, a whole idle link may be faulty too,
-    and a lasting change may meet a weakness on a backup way."""
+    """The share of faulty members that count no errors while idle. Above 0, a whole idle link may be faulty
+    too, and a lasting change may meet a weakness on a backup way."""
     clashes: int
     """How many requests cannot be done while a scheduled job runs, and how many during others' work."""
     minutes: int
@@ -81,8 +81,8 @@ LEVEL = {
         decoys=14,
         outages=2,
         field_work=("power", "fibre", "fibre", "power"),
-        aftermath=0.7,
-        unseen=0.8,
+        aftermath=0.85,
+        unseen=0.9,
         clashes=2,
         minutes=300,
         openings=(7, 17),

@@ -9,32 +9,30 @@ from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.interfaces import DEFAULT_MTU
 from nocbench.network.model.routing import StaticRoute
 from nocbench.network.protocols.records import End
-from nocbench.tasks.change.levels import LEVEL
+from nocbench.tasks.change.planning.fibres import member_fault
 from nocbench.tasks.change.planning.filters import Conversation, bind_filter, filter_name, filter_rules
 from nocbench.tasks.change.planning.scene import Scene, Trap
 from nocbench.tasks.change.planning.steps import Edit, append, edited, put, remove
-from nocbench.tasks.change.planning.weaknesses import ROUTE_NOTES, loses, unseen_loss, weak_fibre
+from nocbench.tasks.change.planning.weaknesses import ROUTE_NOTES, loses
 
 UNSAVED, REJECTED = "unsaved change", "rejected line"
-_TRIES = 3
+_TRIES, _BOOT_SHARE = 3, 0.4
 Loss = tuple[str, list[Edit], Edit]
 """In words, what the running configuration needs for it, and the loss itself."""
 
 
 def aftermath(scene: Scene) -> Trap | None:
-    boots = scene.draft.boots and scene.at.rng.random() < 0.5
+    boots = scene.draft.boots and scene.at.rng.random() < _BOOT_SHARE
     return (_lost_at_boot(scene) if boots else None) or _bad_member(scene)
 
 
 def _bad_member(scene: Scene) -> Trap | None:
-    """One fibre comes back weak and with errors, or with a loss that only a test shows."""
+    """One fibre in use comes back faulty."""
     at, routing = scene.at, scene.start.routing
     spans = (each for each in at.spans if each.links <= {*scene.draft.cuts})
     for wire in at.shuffled(wire for span in spans for wire in span.wires if len(routing.crossing(wire)))[:1]:
-        end = routing.wires.receiver(wire)
-        if at.rng.random() < LEVEL[at.level].unseen:
-            return Trap("untested repair", " ".join(end), fault=unseen_loss(at, routing, [wire]))
-        return Trap("weak fibre", " ".join(end), fault=weak_fibre(at, end))
+        sign, fault = member_fault(at, routing, wire)
+        return Trap(f"{sign} repair", " ".join(routing.wires.receiver(wire)), fault=fault)
     return None
 
 

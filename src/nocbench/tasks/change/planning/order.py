@@ -13,6 +13,7 @@ from nocbench.tasks.change.checks import is_needed
 from nocbench.tasks.change.levels import LEVEL
 from nocbench.tasks.change.planning import drains
 from nocbench.tasks.change.planning.aftermath import REJECTED, aftermath
+from nocbench.tasks.change.planning.fibres import unseen_loss
 from nocbench.tasks.change.planning.scene import Scene, Trap
 from nocbench.tasks.change.planning.site import Site, Span
 from nocbench.tasks.change.planning.steps import Edit, Step, Undo, Work, around, edited
@@ -21,7 +22,6 @@ from nocbench.tasks.change.planning.weaknesses import (
     ON_IDLE_LINKS,
     bad_member,
     broken_backup,
-    unseen_loss,
 )
 from nocbench.tasks.change.requests.base import Draft, Request
 from nocbench.tasks.change.requests.catalogue import REQUESTS
@@ -77,6 +77,17 @@ class WorkOrder:
             still = sum(not each.moves_traffic for each in own)
             if len(own) < level.requests and request not in own and (request.moves_traffic or still < 2):
                 self._add(request, choosy=level.weaknesses > 1)
+        self._drop_sprung_traps()
+
+    def _drop_sprung_traps(self) -> None:
+        """What a later request needs may have moved traffic onto a faulty link that was idle."""
+        routing = self.at.steady.routing
+        for planned in self.planned:
+            planned.traps = [
+                trap
+                for trap in planned.traps
+                if not any(len(routing.crossing(w)) for e in trap.impairments for w in e.wires(routing.wires))
+            ]
 
     def _add(self, request: Request, *, choosy: bool = False) -> bool:
         """`choosy` passes over a request that moves traffic and holds no danger."""

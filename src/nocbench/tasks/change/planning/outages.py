@@ -13,7 +13,7 @@ from nocbench.tasks.change.planning.scene import Trap
 
 HOURS = 14, 13, 15, 12, 11, 10
 """At which they begin, the busiest first."""
-HIDDEN_KINDS = "small circuit", "dirty link"
+HIDDEN_KINDS = "small circuit", "dirty member"
 _LASTS_S = 3300
 _SILENT_LOSS = 0.2
 _LEAST_SHARE, _OVERLOAD = 0.05, 1.15

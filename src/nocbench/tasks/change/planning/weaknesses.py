@@ -1,6 +1,6 @@
 """Weaknesses that lie in the way of a request. Each function returns one that it has shown to do harm."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
 
@@ -12,21 +12,17 @@ from nocbench.network.model.policies import PolicyNode
 from nocbench.network.model.routing import Source, StaticRoute
 from nocbench.network.model.steering import PortPolicies, ReversePath
 from nocbench.network.protocols.records import End
-from nocbench.network.traffic.impairments import ALWAYS, Drop, Impairment
-from nocbench.network.traffic.routing import Routing
-from nocbench.network.traffic.services import DAY_S
-from nocbench.tasks.change.levels import LEVEL
 from nocbench.tasks.change.planning import drains
+from nocbench.tasks.change.planning.fibres import member_fault
 from nocbench.tasks.change.planning.filters import Conversation, bind_filter, filter_name, filter_rules
 from nocbench.tasks.change.planning.scene import Scene, Trap
-from nocbench.tasks.change.planning.site import Site, Span
+from nocbench.tasks.change.planning.site import Span
 from nocbench.tasks.change.planning.steps import Edit, alter, append, edited, put, remove
 from nocbench.tasks.change.requests.maintenance import only_routes
 from nocbench.tasks.change.settings import Path, read
 
 ROUTE_NOTES = ("", "temp", "migration", "latency fix", "INC follow-up", "pinned")
 _TRIES = 2
-_LARGE, _UNSEEN_LOSSES = 1200, (0.01, 0.015, 0.02)
 
 
 def _first(scene: Scene, traps: Iterator[Trap], during: Steady | None = None) -> Trap | None:
@@ -215,19 +211,6 @@ def missing_labels(scene: Scene) -> Trap | None:
     return _first(scene, traps())
 
 
-def weak_fibre(at: Site, end: End, start: int = ALWAYS) -> Impairment:
-    """It corrupts frames, as the receiver's counters and light show."""
-    return Impairment(
-        end.device,
-        (end.interface,),
-        start=start,
-        loss=0.004,
-        drop=Drop.CRC,
-        weak_light_db=at.rng.choice((7, 8, 9)),
-        stray_errors=round(at.rng.uniform(0.1, 0.3), 2),
-    )
-
-
 def bad_member(scene: Scene) -> Trap | None:
     """Of an idle bundle."""
     at, routing = scene.at, scene.during.routing
@@ -238,22 +221,9 @@ def bad_member(scene: Scene) -> Trap | None:
             path = "interfaces", end.interface, "shutdown"
             shut = put(end.device, f"shut {end.interface} down", {path: True})
             at.taken |= span.links
-            if at.rng.random() < LEVEL[at.level].unseen:
-                kind, fault = "untested member", unseen_loss(at, routing, [wire])
-            else:
-                kind, fault = "dirty link", weak_fibre(at, end, -at.rng.randrange(2 * DAY_S, 9 * DAY_S))
-            return Trap(kind, " ".join(end), workaround=[shut], impairments=[fault])
+            sign, fault = member_fault(at, routing, wire)
+            return Trap(f"{sign} member", " ".join(end), workaround=[shut], impairments=[fault])
     return None
-
-
-def unseen_loss(at: Site, routing: Routing, wires: Sequence[int]) -> Impairment:
-    """Of some packets or of the large ones, on wires of one span. No counter or light shows it."""
-    ends = [routing.wires.senders[wire] for wire in wires]
-    lossy = Impairment(ends[0].device, tuple(end.interface for end in ends), "out", drop=Drop.LINE)
-    sizes = (routing.demand.streams.size[routing.crossing(wire)] for wire in wires)
-    if any((each >= _LARGE).any() for each in sizes) and at.rng.random() < 0.35:
-        return replace(lossy, loss=1, least_size=_LARGE)
-    return replace(lossy, loss=at.rng.choice(_UNSEEN_LOSSES))
 
 
 def broken_backup(scene: Scene) -> Trap | None:
