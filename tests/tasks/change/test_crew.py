@@ -69,10 +69,11 @@ def test_a_bad_repair_shows_in_a_large_ping_and_is_mended_by_doing_the_job_again
     fault = Impairment(
         near.device, tuple(port for _, port in ports), "both", loss=1, drop=Drop.LINE, least_size=600
     )
-    suite = with_job(splice, fault=fault)
+    suite = with_job(splice, faults=(fault, None, fault))
     before, job, after = round_the_job(suite)
     assert played(suite, [*before, *job, *after]).failure == "outage"
-    assert played(suite, [*before, *job, *job, *after]).failure is None
+    assert played(suite, [*before, *job * 2, *after]).failure is None
+    assert played(suite, [*before, *job * 3, *after]).failure == "outage"
 
     far, port = start.routing.wires.receiver(start.routing.wires.leaving[near])
     interfaces = start.network.devices[far].interfaces

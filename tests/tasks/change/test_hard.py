@@ -22,12 +22,11 @@ def with_trap(kind):
 
 
 @pytest.mark.parametrize("kind", ["dirty repair", "marginal repair", "untested repair"])
-def test_returning_a_link_after_the_first_attempt_is_an_outage(kind):
+def test_returning_a_link_one_attempt_too_early_is_an_outage(kind):
     suite, item, _ = with_trap(kind)
     calls = [*case_of(suite).oracle]
-    place = calls.index(("start_work", {"job": item.job.id}))
-    del calls[place]
-    assert played(suite, calls).failure == "outage"
+    calls.remove(("start_work", {"job": item.job.id}))
+    assert played(suite, calls).metrics["harm"] == 1
 
 
 @pytest.mark.parametrize("kind", ["unsaved change", "rejected line"])

@@ -20,21 +20,22 @@ class WindowNoc(Noc):
         self.planned, self.notices, self._boot = case.jobs, case.notices, boot
         self.ends: dict[str, int] = {}
         """Of the jobs that were started."""
+        self._coming = {job.id: iter(job.faults) for job in self.planned.values()}
         self._faults: dict[str, Impairment] = {}
 
     def start(self, job: Job) -> int:
-        now, again = self.live.now, job.id in self.ends
+        now = self.live.now
         self.ends[job.id] = end = now + 1 + 60 * job.minutes
         for device, port in job.ports:
             self.live.impair(Impairment(device, (port,), start=now + 1, end=end, down=True))
         if job.boots:
             self.timers.append((end - 1, partial(self._boot, job)))  # while its links are still down
             self.live.restart(job.boots, end)
-        if job.fault and not again:
-            self._faults[job.id] = replace(job.fault, start=end)
-            self.live.impair(self._faults[job.id])
-        elif job.id in self._faults:
+        if job.id in self._faults:
             self.live.mend(self._faults.pop(job.id), now + 1)
+        if fault := next(self._coming[job.id], None):
+            self._faults[job.id] = replace(fault, start=end)
+            self.live.impair(self._faults[job.id])
         self.actions.append(Action(now, f"start_work {job.id}"))
         return end
 
@@ -43,7 +44,7 @@ class WindowNoc(Noc):
 def start_work(noc: Noc, job: str) -> str:
     """Tell the crew to begin a job. They check nothing: its links go down at once, and come up again when
     it is done. It cannot be stopped. You may go on with other things meanwhile. A job that is done can be
-    started again, which mends any fault that it left on its links."""
+    started again, which mends any fault that it left on its links, and may leave another."""
     assert isinstance(noc, WindowNoc)
     found = noc.planned.get(job.strip().upper())
     if found is None:

@@ -27,8 +27,8 @@ class Job(Record):
     """The device that loses its power, and comes back with its saved configuration."""
     rejected: Patch = ()
     """What its new software does not load of that."""
-    fault: Impairment | None = None
-    """What the first attempt leaves behind, until the job is done again."""
+    faults: tuple[Impairment | None, ...] = ()
+    """What each attempt leaves behind, until the next. Later attempts leave nothing."""
 
 
 class Notice(Record):

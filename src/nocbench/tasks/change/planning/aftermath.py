@@ -9,6 +9,8 @@ from nocbench.network.model.addresses import Prefix
 from nocbench.network.model.interfaces import DEFAULT_MTU
 from nocbench.network.model.routing import StaticRoute
 from nocbench.network.protocols.records import End
+from nocbench.network.traffic.impairments import Impairment
+from nocbench.tasks.change.levels import LEVEL
 from nocbench.tasks.change.planning.fibres import member_fault
 from nocbench.tasks.change.planning.filters import Conversation, bind_filter, filter_name, filter_rules
 from nocbench.tasks.change.planning.scene import Scene, Trap
@@ -16,24 +18,29 @@ from nocbench.tasks.change.planning.steps import Edit, append, edited, put, remo
 from nocbench.tasks.change.planning.weaknesses import ROUTE_NOTES, loses
 
 UNSAVED, REJECTED = "unsaved change", "rejected line"
-_TRIES, _BOOT_SHARE = 3, 0.4
+_TRIES, _BOOT_SHARE, _AGAIN_SHARE = 3, 0.6, 0.3
 Loss = tuple[str, list[Edit], Edit]
 """In words, what the running configuration needs for it, and the loss itself."""
 
 
-def aftermath(scene: Scene) -> Trap | None:
-    boots = scene.draft.boots and scene.at.rng.random() < _BOOT_SHARE
-    return (_lost_at_boot(scene) if boots else None) or _bad_member(scene)
-
-
-def _bad_member(scene: Scene) -> Trap | None:
-    """One fibre in use comes back faulty."""
-    at, routing = scene.at, scene.start.routing
+def aftermath(scene: Scene) -> tuple[list[Trap], list[Impairment | None]]:
+    """The traps, and the fault that each attempt leaves. The attempt after the first sound one leaves one
+    too, so that repeating a job unseen is no way round."""
+    at, share = scene.at, LEVEL[scene.at.level].aftermath
+    boot = _lost_at_boot(scene) if scene.draft.boots and at.rng.random() < share * _BOOT_SHARE else None
     spans = (each for each in at.spans if each.links <= {*scene.draft.cuts})
-    for wire in at.shuffled(wire for span in spans for wire in span.wires if len(routing.crossing(wire)))[:1]:
-        sign, fault = member_fault(at, routing, wire)
-        return Trap(f"{sign} repair", " ".join(routing.wires.receiver(wire)), fault=fault)
-    return None
+    routing = scene.start.routing
+    wires = [wire for span in spans for wire in span.wires if len(routing.crossing(wire))]
+    traps, faults = [boot] if boot else [], list[Impairment | None]()
+    if not (wires and share):
+        return traps, faults
+    for chance in (share, share * _AGAIN_SHARE):
+        if at.rng.random() >= chance:
+            break
+        sign, fault = member_fault(at, routing, wire := at.rng.choice(wires))
+        traps.append(Trap(f"{sign} repair", " ".join(routing.wires.receiver(wire))))
+        faults.append(fault)
+    return traps, [*faults, None, member_fault(at, routing, at.rng.choice(wires))[1]]
 
 
 def _lost_at_boot(scene: Scene) -> Trap | None:

@@ -56,7 +56,7 @@ class Assembly:
                 ports=tuple(senders[2 * link][:] for link in sorted(each.draft.cuts)),
                 boots=each.draft.boots,
                 rejected=_lost(found, each.traps, REJECTED),
-                fault=next((trap.fault for trap in each.traps if trap.fault), None),
+                faults=tuple(each.faults),
             )
             for number, each in enumerate(self._listed, 1)
             if each.draft.cuts
@@ -217,7 +217,7 @@ class Assembly:
         ]
         scope = [*scope_of(kept), *(each for draft in drafts for each in draft.scope)]
         # A member that came back bad may be left shut down, at either end.
-        wires, faults = found.routing.wires, (trap.fault for trap in traps if trap.fault)
+        wires, faults = found.routing.wires, (e for job in self._jobs.values() for e in job.faults if e)
         ends = (wires.senders[wire ^ side] for e in faults for wire in e.wires(wires) for side in (0, 1))
         scope += [(device, ("interfaces", port, "shutdown")) for device, port in ends]
         return Case(

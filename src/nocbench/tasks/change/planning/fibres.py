@@ -11,7 +11,7 @@ from nocbench.tasks.change.planning.site import Site
 
 _LARGE, _LARGE_SHARE = 1200, 0.35
 _LOSSES = 0.01, 0.015, 0.02
-_MARGINAL_SHARE, _SPELLS = 0.8, 0.3
+_MARGINAL_SHARE, _SPELLS = 0.8, 0.2
 
 
 def member_fault(at: Site, routing: Routing, wire: int) -> tuple[str, Impairment]:
@@ -25,7 +25,7 @@ def member_fault(at: Site, routing: Routing, wire: int) -> tuple[str, Impairment
             corrupting, start=start, loss=0.004, weak_light_db=rng.randint(7, 9), stray_errors=errors
         )
     if rng.random() < _MARGINAL_SHARE:
-        start, dimmed = -rng.randrange(3 * 3600, 20 * 3600), round(rng.uniform(3, 4), 1)
+        start, dimmed = -rng.randrange(3 * 3600, 20 * 3600), round(rng.uniform(2.5, 3.5), 1)
         return "marginal", replace(
             corrupting, start=start, loss=rng.choice(_LOSSES), duty=_SPELLS, weak_light_db=dimmed
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from nocbench.core.errors import NocbenchError
 from nocbench.core.levels import EASY
@@ -45,6 +45,8 @@ class Planned:
     gaining: list[Span] = field(default_factory=list)
     detour: list[Edit] = field(default_factory=list)
     faulty: bool = False
+    faults: list[Impairment | None] = field(default_factory=list)
+    """What each attempt at its job leaves."""
     obstacle: tuple[str, ...] = ()
 
 
@@ -106,8 +108,9 @@ class WorkOrder:
                 planned = Planned(request.name, draft, scene.during.routing, gaining=scene.gaining)
                 if request.moves_traffic:
                     self._weaken(planned, scene)
-                if request.field_work and self.at.rng.random() < self.level.aftermath:
-                    planned.traps += filter(None, [aftermath(scene)])
+                if request.field_work:
+                    traps, planned.faults = aftermath(scene)
+                    planned.traps += traps
             except NocbenchError:  # routing does not settle
                 continue
             if (
@@ -200,11 +203,13 @@ def _crosses(routing: Routing, span: Span) -> bool:
 
 
 def safe_steps(planned: Planned, *, other_way: bool = False) -> list[Step]:
-    draft, work = planned.draft, list[Step]([Work(planned.draft.boots)])
-    for trap in planned.traps:
-        if trap.fault:
-            work = [Work(draft.boots), Work()]
-        elif trap.lost and trap.kind == REJECTED:
-            work = [Work(draft.boots, trap.lost), Undo(trap.lost)]
+    draft = planned.draft
+    lost = next((trap.lost for trap in planned.traps if trap.kind == REJECTED), None)
+    failed = len([*takewhile(bool, planned.faults)])
+    work: list[Step] = [
+        *[Work(draft.boots)] * failed,
+        Work(draft.boots, lost),
+        *([Undo(lost)] if lost else []),
+    ]
     steps = draft.other_way if other_way else draft.steps
     return around(planned.detour, (e for step in steps for e in (work if isinstance(step, Work) else [step])))

@@ -29,8 +29,6 @@ class Trap:
     impairments: list[Impairment] = field(default_factory=list)
     lost: Edit | None = None
     """What a device lacks when it has booted: it was never saved, or the new software rejects it."""
-    fault: Impairment | None = None
-    """What the job leaves on its links."""
 
 
 class Scene:
