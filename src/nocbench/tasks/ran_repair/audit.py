@@ -24,7 +24,7 @@ def findings(suite: Suite, task: Task, judge: Judge) -> dict[str, str | None]:
             alone = case.network.edited(
                 edit for other in case.causes if other is not cause for edit in other.undo
             )
-            cost = crowd_cost(alone, judge.utility, level, cause.names[0][0])
+            cost = crowd_cost(alone, alone.edited(cause.undo), judge.utility, level, cause.names[0][0])
         else:
             cost = judge.utility(mended) - start
         if cost < LEAST_SHARE * level.cost[0] - 0.1:

@@ -1,10 +1,11 @@
 """What the agent is told beside the ticket: the objective, the limits, and how causes are named."""
 
-from functools import cache
-
+from nocbench.radio.model import Network
 from nocbench.tasks.ran_repair.judge import CLEARLY_WORSE
 from nocbench.tasks.ran_repair.levels import HISTORY_DAYS, LEVELS
+from nocbench.tasks.ran_repair.measurements import REPORT_NOISE_DB, SCANNER_NOISE_DB, position_error_m
 from nocbench.tasks.ran_repair.scoring import DIP, ENOUGH, LABELS, WORSE_OFF
+from nocbench.tasks.ran_repair.steps import STEPS
 from nocbench.tasks.ran_repair.utility import DROP, ENTERPRISE_WEIGHT, PING_PONG, PRICE, UPLINK_WEIGHT
 
 TEMPLATES = {
@@ -35,9 +36,18 @@ ends an open round. Reading is free.
 
 The network. Measurements cover days 1 to {days}, and users and traffic differ from day to day. The number \
 of causes is at most {causes}, and a cause may be older than day 1. Each costs about {cost} or more; a \
-smaller flaw is not a cause. The network was tuned before the faults came, so an unusual or recent setting \
-may be right, and an alarm may be harmless. The limits may not let you mend every cause, and settings can \
-make up for some.
+smaller flaw is not a cause. An unusual or recent setting may be right, and an alarm may be harmless. The \
+limits may not let you mend every cause, and settings can make up for some.
+
+Tuning. Sound cells differ widely in {tuned}. {tuning} A value of one of these is a cause only if a change \
+in the records brought it and did harm.
+
+Propagation. Path loss is that of TR 38.901 {environment}, with its shadowing, which the cells of a site \
+share, and its loss into buildings. An antenna is a column of that report's elements, half a wavelength \
+apart. Its beam is 65 degrees wide and about 100/elements degrees high, with nulls about 115/elements degrees \
+above and below its middle, and side lobes beyond them. A cell interferes in proportion to its load. A \
+report's x and y each have a standard deviation of {misplaced} m, and its levels one of {report_db} dB; a drive \
+test's levels have {scanner_db} dB.
 
 Name each cause, mended or not, by its cell or site and one label:
 {labels}
@@ -68,8 +78,17 @@ CELL_OR_SITE: label
 
 الشبكة. تغطي القياسات الأيام من 1 إلى {days}، ويختلف المستخدمون والحركة من يوم إلى آخر. عدد الأسباب \
 {causes} على الأكثر، وقد تكون أقدم من اليوم 1. يكلّف كل منها نحو {cost} أو أكثر، وما دون ذلك لا يُعدّ \
-سبباً. ضُبطت الشبكة قبل وقوع الأعطال، فقد تكون القيمة غير المألوفة أو المعدّلة حديثاً صحيحة، وقد يكون \
+سبباً. قد تكون القيمة غير المألوفة أو المعدّلة حديثاً صحيحة، وقد يكون \
 الإنذار بلا ضرر. قد لا تسمح الحدود بإصلاح كل الأسباب، ويمكن تعويض بعضها بالإعدادات.
+
+الضبط. تتفاوت الخلايا السليمة كثيراً في {tuned}. {tuning} ولا تُعدّ قيمة إحدى هذه المعلمات سبباً إلا إذا \
+جاء بها تغيير مدوّن في السجلات وأحدث ضرراً.
+
+الانتشار. فقد المسار وفق TR 38.901 {environment}، بما فيه التظليل الذي تشترك فيه خلايا الموقع الواحد، وفقد \
+اختراق المباني. الهوائي عمود من عناصر ذلك التقرير، بين كل عنصرين نصف طول موجة. عرض حزمته 65 درجة وارتفاعها \
+نحو 100/elements درجة، ولها أصفار على بعد نحو 115/elements درجة فوق محورها وتحته، تليها فصوص جانبية. \
+يتناسب تداخل الخلية مع حملها. الانحراف المعياري لكل من x وy في تقرير القياس {misplaced} م، ولمستوياته \
+{report_db} dB، ولمستويات اختبار القيادة {scanner_db} dB.
 
 سمِّ كل سبب، أصلحته أم لم تصلحه، بخليته أو موقعه وبتسمية واحدة تُكتب بالإنجليزية كما وردت:
 {labels}
@@ -83,8 +102,19 @@ CELL_OR_SITE: label
 }
 
 
-@cache
-def briefing(lang: str, level: str) -> str:
+# By whether the level's networks are tuned.
+_TUNING = {
+    (True, "en"): "They were tuned before the faults came, so little is to be gained from them elsewhere.",
+    (True, "ar"): "وقد ضُبطت قبل وقوع الأعطال، فلا يُرجى منها مكسب يُذكر في غير مواضع الأعطال.",
+    (False, "en"): "This cluster has not been optimised: nearly all of them are still the planner's first "
+    "values, which ignore where the users are. The best plan tunes some, and often gains more by that than by "
+    "repairs.",
+    (False, "ar"): "ولم تخضع هذه المجموعة للتحسين بعد: فجُلّها ما زال على القيم الأولية للتخطيط، التي لا تراعي "
+    "أماكن المستخدمين. وأفضل خطة تضبط بعضها، وكثيراً ما تكسب من ذلك أكثر مما تكسب من الإصلاحات.",
+}
+
+
+def briefing(lang: str, level: str, network: Network) -> str:
     limits = LEVELS[level]
     return _BRIEFINGS[lang].format(
         uplink=UPLINK_WEIGHT,
@@ -103,5 +133,11 @@ def briefing(lang: str, level: str) -> str:
         days=HISTORY_DAYS,
         causes=limits.causes[1],
         cost=limits.cost[0],
+        tuned=("، " if lang == "ar" else ", ").join(STEPS),
+        tuning=_TUNING[limits.tuned, lang],
+        environment=network.environment,
+        misplaced=position_error_m(network, limits),
+        report_db=f"{REPORT_NOISE_DB:g}",
+        scanner_db=SCANNER_NOISE_DB,
         labels="\n".join(f"- {label}: {meanings[lang == 'ar']}" for label, meanings in LABELS.items()),
     )

@@ -18,13 +18,16 @@ from nocbench.tasks.ran_repair.faults import KINDS
 from nocbench.tasks.ran_repair.faults.base import Fault, FaultKind, NoPlaceError, Scene
 from nocbench.tasks.ran_repair.faults.equipment import NARROW_SOURCE, WIDE_SOURCE
 from nocbench.tasks.ran_repair.levels import HISTORY_DAYS, LEAST_SHARE, LEVELS, Level
-from nocbench.tasks.ran_repair.search import Plan, Search, cells_round, crowd_cost, tune
+from nocbench.tasks.ran_repair.search import Plan, Search, crowd_cost
+from nocbench.tasks.ran_repair.steps import STEPS
 from nocbench.tasks.ran_repair.tickets import complaints, write_tickets
+from nocbench.tasks.ran_repair.tuning import tune
 from nocbench.tasks.ran_repair.utility import PRICE, Utility
 
 _ENVIRONMENTS: tuple[Environment, ...] = ("UMa",) * 6 + ("UMi", "RMa")
 _TRIES, _PLACES_TRIED, _NETWORKS_TRIED = 6, 6, 8
 _MOST_CELLS = 150
+_TUNED_SO_FAR = 4  # cells of a network that is not tuned, whose changes are in the records
 _PLAIN_FIX = 0.93  # of the oracle's gain, which in an easy task mending the cause must bring
 
 
@@ -52,8 +55,9 @@ def build(order: Order) -> Case:
     for attempt in range(_NETWORKS_TRIED):
         random = random_state("task", order.seed, attempt)
         planned = _network(order, level, seed_of("network", order.seed, attempt), random)
-        utility = Utility(planned)
-        healthy, untuned = tune(planned, utility)
+        utility = Utility(planned, level)
+        some = [planned.cells[at].name for at in random.permutation(len(planned.cells))[:_TUNED_SO_FAR]]
+        healthy, untuned = tune(planned, utility, () if level.tuned else some)
         for _ in range(_TRIES):
             scene = Scene(
                 healthy, utility.users, utility.service(healthy), utility.drives.events(healthy), random
@@ -113,7 +117,8 @@ def _place_faults(order: Order, level: Level, scene: Scene, utility: Utility) ->
                 cost = worth - (left := utility(broken))
                 net = cost - PRICE * (len(fault.remedies[0]) - 1)
             else:
-                cost = net = crowd_cost(scene.network.edited(fault.edits), utility, level, fault.names[0][0])
+                crowded = scene.network.edited(fault.edits)
+                cost = net = crowd_cost(crowded, scene.network, utility, level, fault.names[0][0])
                 left = utility(broken)
             if level.cost[0] <= net <= level.cost[1]:
                 placed.append(_Placed(kind, fault, cost))
@@ -154,10 +159,7 @@ def _case(
     search = Search(network, utility, level)
     remedies: list[Plan] = [tuple(remedy) for each in placed for remedy in each.fault.remedies]
     mended = search.mended(remedies)
-    left = [each.fault for each in placed if not any(set(r) <= set(mended) for r in each.fault.remedies[:1])]
-    plan = search.eased_plan(
-        mended, remedies, [*dict.fromkeys(c for f in left for c in cells_round(network, f.names[0][0], 3))]
-    )
+    plan = search.best(mended, remedies, [cell.name for cell in network.cells]) if placed else ()
     if placed and search.gain(plan) < 0.6 * level.cost[0]:
         return None
     if order.level == EASY and placed and search.gain(mended) < _PLAIN_FIX * search.gain(plan):
@@ -186,6 +188,7 @@ def _as_in(network: Network, edit: Edit) -> Edit:
 
 
 def _day(scene: Scene, level: Level, fault: Fault) -> int:
-    # An old crowd would be just another busy cell.
-    old = scene.random.random_sample() < level.old and fault.remedies and not fault.needed
+    # An old crowd would be just another busy cell, and an old tilt or power just another setting.
+    tuning = fault.names[0][1] in STEPS
+    old = scene.random.random_sample() < level.old and fault.remedies and not (fault.needed or tuning)
     return 0 if old else scene.between(3, HISTORY_DAYS - 1)

@@ -25,7 +25,9 @@ _AWAY_FROM_THE_CAMPUS: dict[str, Sequence[Any]] = {
     "slice_max_prb_pct": (10, 20, 50),
     "slice_max_users": (10, 20),
 }
+_UPGRADE = "software upgrade"
 _NOTES = ("optimisation", "parameter audit", "planned work", "complaint follow-up", "SON proposal", "trial")
+_BEFORE_AN_UPGRADE = {"mcs_offset_db": (-2, -1, 1, 2), "max_layers": (2,), "bandwidth_pct": (50, 75)}
 _STANDING = ("Cabinet door open", "Fan speed high", "Battery test overdue", "Licence expires in 30 days")
 
 
@@ -48,7 +50,7 @@ def records(
     # An outside interferer has a power too, and no record.
     ours = {cell.name for cell in scene.network.cells} | {site.name for site in scene.network.sites}
     for cause, fault in zip(causes, faults, strict=True):
-        note = "software upgrade" if fault.needed else scene.choice(_NOTES)
+        note = _UPGRADE if fault.needed else scene.choice(_NOTES)
         changed = [e for e in cause.undo if e.target in ours and e.field in (*PARAMETERS, "neighbours")]
         found += [Record(cause.day, edit, note) for edit in (*changed, *fault.needed) if cause.day]
     harmless = [
@@ -58,12 +60,25 @@ def records(
         if getattr(cell, name) != values[0]
     ]
     used = {edit[:2] for fault in faults for edit in (*fault.edits, *fault.needed)}
+    for at in scene.random.permutation(len(scene.network.sites))[: scene.between(0, 2)]:
+        found += _sound_upgrade(scene, scene.network.sites[at].name)
     for edits in (untuned, harmless):
         for at in scene.random.permutation(len(edits))[: len(scene.network.sites)]:
             if edits[at][:2] not in used:
                 used.add(edits[at][:2])
                 found.append(Record(scene.between(2, HISTORY_DAYS), edits[at], scene.choice(_NOTES)))
     return tuple(sorted(found, key=lambda record: (record.day, record.before[:2])))
+
+
+def _sound_upgrade(scene: Scene, site: str) -> list[Record]:
+    """It touches the same settings as a bad one, and leaves each right."""
+    cells, day = scene.network.cells_of(site), scene.between(2, HISTORY_DAYS)
+    if not all(map(scene.free, cells)):
+        return []
+    return [
+        Record(day, Edit(scene.choice(cells).name, name, scene.choice(values)), _UPGRADE)
+        for name, values in _BEFORE_AN_UPGRADE.items()
+    ]
 
 
 def alarms(scene: Scene, causes: Sequence[Cause], faults: Sequence[Fault], level: str) -> tuple[Alarm, ...]:

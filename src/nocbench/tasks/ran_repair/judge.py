@@ -15,6 +15,7 @@ from nocbench.radio.numbers import Floats, decibels
 from nocbench.radio.users import Users
 from nocbench.tasks.ran_repair.actions import Action, after
 from nocbench.tasks.ran_repair.case import Case
+from nocbench.tasks.ran_repair.levels import LEVELS
 from nocbench.tasks.ran_repair.utility import PRICE, Utility, worth
 
 CLEARLY_WORSE = 0.7
@@ -31,7 +32,7 @@ class Judge:
 
     @cached_property
     def utility(self) -> Utility:
-        return Utility(self.case.network)
+        return Utility(self.case.network, LEVELS[self.case.level])
 
     @cached_property
     def _start(self) -> float:

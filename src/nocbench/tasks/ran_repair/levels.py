@@ -38,10 +38,28 @@ class Level:
     """For each site, from which a day's counters come. With fewer, the counters vary more."""
     variation: float
     """Of the traffic from day to day."""
+    tuned: bool
+    """Otherwise nearly all cells have the planner's settings, and tuning them is a part of the task."""
+    judged: int
+    """The points for each site on which utility is measured. With more, less is won by fitting to them."""
 
 
+# fmt: off
 LEVELS = {
-    EASY: Level((7, 7), (1, 1), (90, 3000), 1, 1, 1, 0.0, 1, 4, 2, 3, 6, 30, 15, 500, 0.08),
-    MEDIUM: Level((7, 8), (2, 4), (45, 300), 2, 1, 3, 0.5, 2, 6, 2, 3, 4, 12, 40, 300, 0.15),
-    HARD: Level((10, 12), (6, 8), (35, 150), 1, 1, 3, 0.85, 3, 8, 4, 2, 5, 4, 70, 200, 0.25),
+    EASY: Level(
+        sites=(7, 7), causes=(1, 1), cost=(90, 3000), settings=1, loud=1, plain=1, old=0.0, complaints=1,
+        changes=4, crews=2, rounds=3, drive_tests=6,
+        reports=30, misplaced_m=15, points=500, variation=0.08, tuned=True, judged=160,
+    ),
+    MEDIUM: Level(
+        sites=(7, 8), causes=(2, 4), cost=(45, 300), settings=2, loud=1, plain=3, old=0.5, complaints=2,
+        changes=6, crews=2, rounds=3, drive_tests=4,
+        reports=12, misplaced_m=40, points=300, variation=0.15, tuned=True, judged=160,
+    ),
+    HARD: Level(
+        sites=(9, 10), causes=(6, 8), cost=(40, 150), settings=1, loud=1, plain=2, old=0.85, complaints=3,
+        changes=10, crews=3, rounds=3, drive_tests=4,
+        reports=6, misplaced_m=60, points=400, variation=0.25, tuned=False, judged=400,
+    ),
 }
+# fmt: on

@@ -46,8 +46,14 @@ HANDOVER_COLUMNS = (
 REPORT_COLUMNS = "day", "x", "y", "cell", "rsrp", "sinr", "others"
 DRIVE_POINTS = 40
 _ATTEMPTS = 12  # of a user in an hour
-_COUNTER_NOISE, _REPORT_NOISE_DB, _SCANNER_NOISE_DB = 0.04, 3.0, 1.5
+REPORT_NOISE_DB, SCANNER_NOISE_DB = 3.0, 1.5
+_COUNTER_NOISE = 0.04
 _HEARD_DBM, _HEARD_BELOW_DB = -128, 18
+
+
+def position_error_m(network: Network, level: Level) -> int:
+    """The standard deviation of a report's x, and of its y."""
+    return max(5 * round(level.misplaced_m * network.reach_m / 350 / 5), 5)
 
 
 class Day:
@@ -147,15 +153,13 @@ class Day:
         chance = weight * (self._level.reports * len(network.cells) / max(weight.sum(), 1e-9))
         points = np.flatnonzero(random.random_sample(len(users)) < chance)
         levels = self._channel.rsrp_dbm(network)[:, points]
-        levels += _REPORT_NOISE_DB * random.standard_normal(levels.shape)
-        error = self._level.misplaced_m * network.reach_m / 350 * random.standard_normal((2, len(points)))
+        levels += REPORT_NOISE_DB * random.standard_normal(levels.shape)
+        error = position_error_m(network, self._level) * random.standard_normal((2, len(points)))
         x, y = (
             10 * np.rint((true[points] + off) / 10)
             for true, off in zip((users.x, users.y), error, strict=True)
         )
-        sinr = decibels(service.downlink.sinr[points]) + _REPORT_NOISE_DB * random.standard_normal(
-            len(points)
-        )
+        sinr = decibels(service.downlink.sinr[points]) + REPORT_NOISE_DB * random.standard_normal(len(points))
         rows: list[Row] = []
         for at, number in enumerate(service.attached.cell[points].tolist()):
             cell, heard = network.cells[number], levels[:, at].tolist()
@@ -186,7 +190,7 @@ class Day:
         network, load = self.network, self.service(BUSY_HOUR).downlink.load
         x, y = (np.rint(np.linspace(a, b, DRIVE_POINTS)) for a, b in zip(start, end, strict=True))
         true = Channel(network, Users.outdoors(x, y)).rsrp_dbm(network)
-        levels = true + _SCANNER_NOISE_DB * self._random("drive", start, end).standard_normal(true.shape)
+        levels = true + SCANNER_NOISE_DB * self._random("drive", start, end).standard_normal(true.shape)
         rows: list[Row] = []
         for band in network.layers():
             cells = [number for number, cell in enumerate(network.cells) if cell.band == band]

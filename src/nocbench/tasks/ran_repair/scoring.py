@@ -40,8 +40,13 @@ LABELS = {
         "جهاز إرسال خارجي؛ اذكر موقعاً مجاوراً له",
     ),
     "crowd": (
-        "a lasting crowd overloads a sound cell; name that cell",
-        "حشد دائم يُثقل خلية سليمة؛ اذكر تلك الخلية",
+        "a crowd arrived after day 1 and has stayed; name a cell whose users it multiplied. A cell that "
+        "was always busy is not a cause",
+        "وصل حشد بعد اليوم 1 وبقي؛ اذكر خلية تضاعف مستخدموها بسببه. أما الخلية المزدحمة منذ البداية فليست سبباً",
+    ),
+    "upgrade": (
+        "a software upgrade left wrong settings on the site. Naming any of those settings is right too",
+        "تركت ترقية برمجية إعدادات خاطئة في الموقع. ويصح أيضاً ذكر أي من تلك الإعدادات",
     ),
 }
 METRICS = "resolved", "recovery", "harm", "causes_found", "causes_right", "changes", "crew_visits"

@@ -90,7 +90,7 @@ def _tasks(case: Case) -> list[Task]:
             case.id,
             KIND.name,
             ticket,
-            briefing(lang, case.level),
+            briefing(lang, case.level, network),
             lang,
             truth,
             metadata,

@@ -38,9 +38,7 @@ TOOLS = (
         "get_config",
         "The sites and cells as planned and configured: positions (x is east and y north, in metres), "
         "heights, "
-        "azimuths (clockwise from north), tilts and every setting. Antennas have a beam 65 degrees wide "
-        "and about "
-        "7 high. With cells named, their neighbour lists too.",
+        "azimuths (clockwise from north), tilts and every setting. With cells named, their neighbour lists too.",
         cells=_CELLS,
     ),
     _tool("list_parameters", "The settings that can be changed, with their values and meanings."),

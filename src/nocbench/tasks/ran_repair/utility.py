@@ -8,6 +8,7 @@ from nocbench.radio.model import Network
 from nocbench.radio.numbers import Floats
 from nocbench.radio.service import Service, evaluate
 from nocbench.radio.users import draw_users, head_count
+from nocbench.tasks.ran_repair.levels import Level
 
 UPLINK_WEIGHT, ENTERPRISE_WEIGHT = 0.5, 3
 DROP, PING_PONG = 4.0, 0.5
@@ -20,8 +21,8 @@ CALLS = 16
 class Utility:
     """For any state of one network. It keeps what it computed, so it serves one thread."""
 
-    def __init__(self, network: Network) -> None:
-        self.users = draw_users(network, "judge", per_site=160)
+    def __init__(self, network: Network, level: Level) -> None:
+        self.users = draw_users(network, "judge", level.judged)
         self.drives = Drives(network, "judge", CALLS)
         self._channel = Channel(network, self.users)
         self._counts: dict[object, Floats] = {}

@@ -17,7 +17,16 @@ from nocbench.tasks.ran_repair.levels import HISTORY_DAYS, HOURS, LEVELS
 from nocbench.tasks.ran_repair.measurements import COUNTERS, HANDOVER_COLUMNS, REPORT_COLUMNS, Day, Row
 from nocbench.tasks.ran_repair.tools import OTHER_SETTINGS, TOOLS
 
-_PLANNED = "site", "band", "above_site_m", "azimuth", "mechanical_tilt", "branches", "max_power_dbm"
+_PLANNED = (
+    "site",
+    "band",
+    "above_site_m",
+    "azimuth",
+    "mechanical_tilt",
+    "elements",
+    "branches",
+    "max_power_dbm",
+)
 _SETTINGS = *(name for name, parameter in PARAMETERS.items() if not parameter.of_site), BLANK
 _FINDINGS = {
     "azimuth_error": "the antenna was {:+g} degrees off its azimuth",

@@ -228,4 +228,5 @@ def upgrade(scene: Scene) -> Fault:
         _set(scene, first.name, mcs_offset_db=scene.between(3, 4)),
         _set(scene, second.name, max_layers=1),
     ]
-    return replace(_together(parts), needed=[Edit(third.name, "bandwidth_pct", 25)])
+    whole = _also(_together(parts), scene.anywhere_on(site, "upgrade"))
+    return replace(whole, needed=[Edit(third.name, "bandwidth_pct", 25)])
