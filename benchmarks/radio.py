@@ -2,7 +2,7 @@
 
 Both give each user's SINR and throughput with every cell always sending, by UMa path loss with shadowing.
 Ours also has antenna tilts, line of sight and correlated shadowing. Each figure is the least CPU time of
-20 tries, which alternate. The growth is that of a whole evaluation, with coupled loads and the uplink.
+20 tries, which alternate. CRRM cannot couple loads, so that row has a lower bound. The growth is that of a whole evaluation, with coupled loads and the uplink.
 """
 
 import time
@@ -18,7 +18,7 @@ from nocbench.radio.model import Network
 from nocbench.radio.numbers import random_state
 from nocbench.radio.planning import plan_network
 from nocbench.radio.service import evaluate, full_buffer
-from nocbench.radio.users import Users
+from nocbench.radio.users import Users, head_count
 
 USERS, TRIES = 5_000, 20
 
@@ -68,12 +68,22 @@ def _beside_crrm() -> Iterator[Ratio]:
         simulator.set_power_matrix([[20 + number]] + [[100]] * 18)
         simulator.get_UE_throughputs()
 
+    def changed(number: int) -> Network:
+        return network.edited((cell.name, "power_dbm", 25 + number) for cell in network.cells_of("S01"))
+
     def our_change(number: int) -> None:
-        edits = [(cell.name, "power_dbm", 25 + number) for cell in network.cells_of("S01")]
-        full_buffer(network.edited(edits), channel)
+        full_buffer(changed(number), channel)
 
     name = "After a change of a site's power: CRRM / nocbench"
     yield Ratio(name, *_least_ms(their_change, our_change), "ms", at_least=2)
+    count = head_count(network, channel.users)
+    latest = [evaluate(network, channel, count)]
+
+    def coupled_change(number: int) -> None:
+        latest[0] = evaluate(changed(number), channel, count, near=latest[0])
+
+    name = "The same, where ours also couples the loads: CRRM / nocbench"
+    yield Ratio(name, *_least_ms(their_change, coupled_change), "ms", at_least=1.2)
 
 
 def _whole(sites: int, users: int) -> Callable[[int], object]:

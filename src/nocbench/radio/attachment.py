@@ -1,14 +1,13 @@
 """Which cell each user takes, and what it hears there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import permutations
-from operator import attrgetter
 
 import numpy as np
 
-from nocbench.radio.channel import OFF_AIR_DBM, Channel, noise_mw, reference_power_dbm
-from nocbench.radio.model import Cell, Network
+from nocbench.radio.channel import OFF_AIR_DBM, Channel, Layer, noise_mw, reference_power_dbm, settings
+from nocbench.radio.model import Network, reads
 from nocbench.radio.numbers import Flags, Floats, Integers, linear
 
 _MODULO_CLASH = 0.5  # of a sector of the same site with the same PCI modulo 3, whose pilots fall together
@@ -40,20 +39,24 @@ class Attachment:
     power_mw: Floats
     """Of each cell, on a subcarrier."""
     groups: list[Group]
+    layers: list[Layer]
+    """The channel's own, which its next use overwrites."""
 
     def sinr(self, load: Floats) -> Floats:
         """In the downlink, as a ratio, when each cell sends for this share of the time."""
         sent = self.power_mw * load
+        return self.sinr_among(sent, (np.einsum("c,cu->u", sent.take(g.cells), g.gain) for g in self.groups))
+
+    def sinr_among(self, sent: Floats, received: Iterable[Floats]) -> Floats:
+        """From what each cell sends, and what each group's users receive from all of its cells."""
         unwanted = self.floor_mw - self.gain * sent.take(self.cell)
-        for group in self.groups:
-            users = slice(None) if len(group.users) == len(unwanted) else group.users
-            unwanted[users] += np.einsum("c,cu->u", sent[group.cells], group.gain)
+        for group, heard in zip(self.groups, received, strict=True):
+            if len(heard) == len(unwanted):
+                unwanted += heard
+            else:
+                unwanted[group.users] = unwanted.take(group.users) + heard
         sinr: Floats = self.signal_mw / unwanted
         return sinr
-
-
-def settings(network: Network, name: str) -> Floats:
-    return np.fromiter(map(attrgetter(name), network.cells), float, len(network.cells))
 
 
 def attach(network: Network, channel: Channel) -> Attachment:
@@ -80,25 +83,27 @@ def attach(network: Network, channel: Channel) -> Attachment:
         )
         camped |= enough
     power_mw = linear(power) * (power > OFF_AIR_DBM)
-    groups, floor = [], np.empty(len(points))
+    groups, floor = [], np.array([noise_mw(network, layer.band) for layer in layers]).take(chosen)
     for number, layer in enumerate(layers):
-        users = np.flatnonzero(chosen == number)
+        users = np.flatnonzero(chosen == number) if len(layers) > 1 else points
         gain = layer.gain_of(users)
         groups.append(Group(layer.band, layer.cells, users, gain))
-        floor[users] = noise_mw(network, layer.band)
-        for victim, other, weight in _clashes([network.cells[each] for each in layer.cells.tolist()]):
+        for victim, other, weight in _clashes(network, layer.band):
             hit = np.flatnonzero(rows[number][users] == victim)
             floor[users[hit]] += gain[other, hit] * (weight * power_mw[layer.cells[other]])
     gain = linear(gain_db)
     signal = gain * linear(power).take(cell)
-    return Attachment(cell, camped, gain_db, gain, rsrp, signal, floor, power_mw, groups)
+    return Attachment(cell, camped, gain_db, gain, rsrp, signal, floor, power_mw, groups, layers)
 
 
-def _clashes(cells: list[Cell]) -> Iterator[tuple[int, int, float]]:
+@reads("band", "site", "pci")
+def _clashes(network: Network, band: str) -> list[tuple[int, int, float]]:
     """Pairs of cells of one band, and the share of the second's power that always disturbs the first."""
+    cells, found = [cell for cell in network.cells if cell.band == band], []
     for weight, keys in (
         (_COLLISION, [(cell.pci, "") for cell in cells]),
         (_MODULO_CLASH, [(cell.pci % 3, cell.site) for cell in cells]),
     ):
         if len(set(keys)) < len(keys):
-            yield from ((a, b, weight) for a, b in permutations(range(len(keys)), 2) if keys[a] == keys[b])
+            found += [(a, b, weight) for a, b in permutations(range(len(keys)), 2) if keys[a] == keys[b]]
+    return found

@@ -2,20 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
 
 from nocbench.radio.antenna import Directions, gain_dbi
-from nocbench.radio.model import Cell, Network, Site
+from nocbench.radio.model import Cell, Network, Site, reads
 from nocbench.radio.numbers import Field, Floats, Integers, decibels, linear, on_grid
 from nocbench.radio.propagation import SHADOWING, building_loss_db, line_of_sight_chance, path_loss_db
 from nocbench.radio.users import Users
 
 OFF_AIR_DBM = -300.0
 _NEAREST_M = 10.0
-_FEW_CELLS = 3
+_FEW_CELLS, _BATCH = 6, 9
 _SIGHT_M = 100.0
 _LOGISTIC = 1.702  # makes the logistic curve fit the normal distribution
 _SIGHT_EDGE = 1.5  # line of sight fades over some metres, as in TR 38.901 section 7.6.3.3
@@ -30,8 +31,22 @@ class Layer:
     gain_db: Floats
     gain: Floats
     made_for: list[Any]
-    _ranked: tuple[list[Any], Integers, Floats] | None = None
+    _ranked: tuple[Floats, Integers, Floats] | None = None
+    _written: set[int] = field(default_factory=set)
+    """The rows that changed since they were ranked."""
     _lent: bool = False
+    _sums: dict[int, tuple[Any, Floats]] = field(default_factory=dict)
+
+    def received_mw(self, sent_mw: Floats) -> Floats:
+        """From all cells, at each point. It is summed in fixed batches, of which a change redoes few."""
+        total = np.zeros(self.gain.shape[1])
+        for first in range(0, len(self.cells), _BATCH):
+            rows = slice(first, first + _BATCH)
+            state = self.made_for[rows], sent_mw[rows].tobytes()
+            if first not in self._sums or self._sums[first][0] != state:
+                self._sums[first] = state, np.einsum("c,cu->u", sent_mw[rows], self.gain[rows])
+            total += self._sums[first][1]
+        return total
 
     def gain_of(self, points: Integers) -> Floats:
         """It stays as it is when an antenna changes."""
@@ -42,16 +57,13 @@ class Layer:
         if self._lent:
             self.gain, self._lent = self.gain.copy(), False
         self.gain_db[row], self.gain[row], self.made_for[row] = gain_db, linear(gain_db), made_for
+        self._written.add(row)
 
     def best(self, added_db: Floats) -> tuple[Integers, Floats]:
         """For each point, the row that is strongest with these levels added, and its gain."""
-        state, points = list(zip(self.made_for, added_db.tolist(), strict=True)), self.gain_db.shape[1]
-        before, best, gain_db = self._ranked or (
-            [None] * len(state),
-            np.zeros(points, np.intp),
-            np.zeros(points),
-        )
-        changed = [row for row, (old, new) in enumerate(zip(before, state, strict=True)) if old != new]
+        points = self.gain_db.shape[1]
+        before, best, gain_db = self._ranked or (added_db, np.zeros(points, np.intp), np.zeros(points))
+        changed = self._written.union(np.flatnonzero(before != added_db).tolist())
         if self._ranked is None or len(changed) > _FEW_CELLS:
             best = strongest(self.gain_db, added_db)
             gain_db = self.gain_db[best, np.arange(points)]
@@ -59,11 +71,13 @@ class Layer:
             # Only where a changed cell was the best, or now matches it, can the order differ.
             level, differs = gain_db + added_db.take(best), np.zeros(points, bool)
             for row in changed:
-                differs |= (best == row) | (self.gain_db[row] + added_db[row] >= level)
+                differs |= self.gain_db[row] + added_db[row] >= level
+                if row in self._written:
+                    differs |= best == row
             best, gain_db, again = best.copy(), gain_db.copy(), np.flatnonzero(differs)
             best[again] = strongest(self.gain_db.take(again, axis=1), added_db)
             gain_db[again] = self.gain_db[best[again], again]
-        self._ranked = state, best, gain_db
+        self._ranked, self._written = (added_db, best, gain_db), set()
         return best, gain_db
 
 
@@ -156,14 +170,21 @@ def _pointing(cell: Cell) -> _Pointing:
     )
 
 
+def settings(network: Network, name: str) -> Floats:
+    """A field of each cell."""
+    return network.derived(name, [name], lambda: np.fromiter(map(attrgetter(name), network.cells), float))
+
+
 def reference_power_dbm(network: Network) -> Floats:
     """What each cell sends on one subcarrier."""
+    return np.maximum(settings(network, "power_dbm") - _below_carrier_db(network), OFF_AIR_DBM)
+
+
+@reads("band", "site", "one_branch", "health", "admin_state", "powered")
+def _below_carrier_db(network: Network) -> Floats:
     spread = {name: 10 * math.log10(12 * band.blocks) for name, band in network.bands.items()}
-    levels = [
-        cell.power_dbm - spread[cell.band] - 3 * cell.one_branch if network.on_air(cell) else OFF_AIR_DBM
-        for cell in network.cells
-    ]
-    return on_grid(np.array(levels))
+    below = [spread[c.band] + 3 * c.one_branch if network.on_air(c) else math.inf for c in network.cells]
+    return on_grid(np.array(below))
 
 
 def noise_mw(network: Network, band: str) -> float:

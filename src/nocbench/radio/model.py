@@ -1,9 +1,9 @@
 """A radio network as plain, frozen data. Places are metres east (x) and north (y)."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple
+from functools import cached_property, wraps
+from typing import Annotated, Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
 
 from annotated_types import Interval, Len
 
@@ -12,6 +12,9 @@ from nocbench.radio.propagation import Environment
 
 MAX_CELLS = 600
 MAX_DISTANCE_M = 200_000
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 Metres = Annotated[float, Interval(ge=-2 * MAX_DISTANCE_M, le=2 * MAX_DISTANCE_M)]
 Level = Annotated[float, Interval(ge=-200, le=200)]
@@ -176,6 +179,17 @@ class Network:
         return {each.name: (group, at) for group in groups for at, each in enumerate(getattr(self, group))}
 
     @cached_property
+    def _derived(self) -> dict[Any, tuple[frozenset[str], Any]]:
+        return {}
+
+    def derived(self, key: object, fields: Iterable[str], compute: Callable[[], T]) -> T:
+        """A value that edited copies share, until one of these fields is edited. It must not be changed."""
+        if key not in self._derived:
+            self._derived[key] = frozenset(fields), compute()
+        value: T = self._derived[key][1]
+        return value
+
+    @cached_property
     def _unpowered(self) -> set[str]:
         return {site.name for site in self.sites if not site.powered}
 
@@ -197,13 +211,17 @@ class Network:
 
     def edited(self, edits: Iterable[tuple[str, str, Any]]) -> "Network":
         groups: dict[str, Any] = {}
+        fields = set()
         for target, name, value in edits:
             group, at = self._place(target)
             members = groups.setdefault(group, list(getattr(self, group)))
             members[at] = replace(members[at], **{name: value})
+            fields.add(name)
         changed: dict[str, Any] = {group: tuple(members) for group, members in groups.items()}
         network = replace(self, **changed)
         vars(network)["_places"] = self._places  # a search makes thousands of these
+        kept = {key: each for key, each in self._derived.copy().items() if each[0].isdisjoint(fields)}
+        vars(network)["_derived"] = kept
         return network
 
     def on_air(self, cell: Cell) -> bool:
@@ -216,8 +234,29 @@ class Network:
 
     def layers(self) -> list[str]:
         """The bands in use, from the lowest."""
-        return sorted({cell.band for cell in self.cells}, key=lambda name: (self.bands[name].ghz, name))
+        return _layers(self)[:]
 
     def call_band(self) -> str:
         """Calls on the roads use the band with the most cells, and of two such the lower."""
         return max(self.layers(), key=lambda name: sum(cell.band == name for cell in self.cells))
+
+
+def reads(
+    *fields: str,
+) -> Callable[[Callable[Concatenate[Network, P], T]], Callable[Concatenate[Network, P], T]]:
+    """For a function of a network that reads only these fields of its cells and sites. See `derived`."""
+
+    def decorate(compute: Callable[Concatenate[Network, P], T]) -> Callable[Concatenate[Network, P], T]:
+        @wraps(compute)
+        def kept(network: Network, /, *args: P.args, **kwargs: P.kwargs) -> T:
+            key = compute.__qualname__, *args, *kwargs.items()
+            return network.derived(key, fields, lambda: compute(network, *args, **kwargs))
+
+        return kept
+
+    return decorate
+
+
+@reads("band")
+def _layers(network: Network) -> list[str]:
+    return sorted({cell.band for cell in network.cells}, key=lambda name: (network.bands[name].ghz, name))

@@ -6,7 +6,8 @@ from nocbench.radio.numbers import random_state
 from nocbench.radio.parameters import PARAMETERS
 from nocbench.tasks.ran_repair.actions import JOBS, Action, after, edits_of
 from nocbench.tasks.ran_repair.levels import LEVELS
-from nocbench.tasks.ran_repair.search import Search, joined, values_of, without
+from nocbench.tasks.ran_repair.search import Search, joined, without
+from nocbench.tasks.ran_repair.steps import values_of
 from nocbench.tasks.ran_repair.utility import Utility
 
 OFTEN = ["electrical_tilt", "power_dbm", "cell_offset_db", "min_rsrp_dbm", "p0_dbm"]
@@ -23,7 +24,7 @@ SELDOM = [
 def best_plan(case, steps):
     """Annealing from the oracle's plan. Returns the best gain found, and its plan."""
     network, random = case.network, random_state("long search", case.network.seed)
-    search = Search(network, Utility(network), LEVELS[case.level])
+    search = Search(network, Utility(network, LEVELS[case.level]), LEVELS[case.level])
     visits = [
         Action(each.name, name)
         for name, job in JOBS.items()
@@ -44,7 +45,7 @@ def best_plan(case, steps):
             target, name, _ = pick(settings)
         else:
             target, name = pick(network.cells).name, pick(OFTEN * 4 + SELDOM)
-        subject = after(network, plan)[target]
+        subject = after(network, [action for action in plan if action.target == target])[target]
         values = values_of(subject, name)
         at = min(range(len(values)), key=lambda at: values[at] != getattr(subject, name))
         return joined(
@@ -64,7 +65,8 @@ def best_plan(case, steps):
         if not search.fits(trial):
             trial = without(trial, pick([a for a in plan if a.by_crew == trial[-1].by_crew]))
         allowed = 2 * (1 - done / steps) * math.log(1 - random.random_sample())
-        if search.gain(trial) >= search.gain(plan) + allowed:
+        needed = search.gain(plan) + allowed
+        if search.gain_near(trial, plan, needed) >= needed:
             plan = trial
             best = max(best, plan, key=search.gain)
     return search.gain(best), best

@@ -13,13 +13,14 @@ from nocbench.radio.numbers import random_state, seed_of
 from nocbench.radio.planning import distance_m, furnish, plan_network
 from nocbench.radio.propagation import Environment
 from nocbench.tasks.ran_repair import history
+from nocbench.tasks.ran_repair.actions import after
 from nocbench.tasks.ran_repair.case import Case, Cause
 from nocbench.tasks.ran_repair.faults import KINDS
 from nocbench.tasks.ran_repair.faults.base import Fault, FaultKind, NoPlaceError, Scene
 from nocbench.tasks.ran_repair.faults.equipment import NARROW_SOURCE, WIDE_SOURCE
 from nocbench.tasks.ran_repair.levels import HISTORY_DAYS, LEAST_SHARE, LEVELS, Level
-from nocbench.tasks.ran_repair.search import Plan, Search, crowd_cost
-from nocbench.tasks.ran_repair.steps import STEPS
+from nocbench.tasks.ran_repair.search import Search, crowd_cost, without
+from nocbench.tasks.ran_repair.steps import STEPS, Plan
 from nocbench.tasks.ran_repair.tickets import complaints, write_tickets
 from nocbench.tasks.ran_repair.tuning import tune
 from nocbench.tasks.ran_repair.utility import PRICE, Utility
@@ -160,9 +161,12 @@ def _case(
     remedies: list[Plan] = [tuple(remedy) for each in placed for remedy in each.fault.remedies]
     mended = search.mended(remedies)
     plan = search.best(mended, remedies, [cell.name for cell in network.cells]) if placed else ()
-    if placed and search.gain(plan) < 0.6 * level.cost[0]:
+    if level.tuned and (missed := _missed_by_tuning(scene, utility, level, without(plan, *mended), remedies)):
+        return _case(order, replace(scene, network=after(healthy, missed)), utility, placed, untuned)
+    gain = round(utility(after(network, plan)) - PRICE * len(plan) - start, 4)
+    if placed and gain < 0.6 * level.cost[0]:
         return None
-    if order.level == EASY and placed and search.gain(mended) < _PLAIN_FIX * search.gain(plan):
+    if order.level == EASY and placed and search.gain(mended) < _PLAIN_FIX * gain:
         return None
     causes = tuple(
         Cause(
@@ -180,7 +184,16 @@ def _case(
     )
     records = history.records(scene, causes, faults, untuned)
     alarms = history.alarms(scene, causes, faults, order.level)
-    return Case(order.id, order.level, network, causes, records, alarms, tickets, plan, search.gain(plan))
+    return Case(order.id, order.level, network, causes, records, alarms, tickets, plan, gain)
+
+
+def _missed_by_tuning(scene: Scene, utility: Utility, level: Level, plan: Plan, remedies: list[Plan]) -> Plan:
+    """The part of a plan that would pay in the healthy network too, and so has nothing to do with a fault."""
+    mending = {action[:2] for remedy in remedies for action in remedy}
+    others = tuple(action for action in plan if action.what in STEPS and action[:2] not in mending)
+    if not others:
+        return ()
+    return Search(scene.network, utility, level).mended([others, *((action,) for action in others)])
 
 
 def _as_in(network: Network, edit: Edit) -> Edit:

@@ -6,16 +6,12 @@ from nocbench.radio.model import Network
 from nocbench.radio.parameters import PARAMETERS
 from nocbench.tasks.ran_repair.actions import Action, after
 from nocbench.tasks.ran_repair.levels import Level
-from nocbench.tasks.ran_repair.steps import STEPS, can_pay, cells_round, climb, stepped, values_of
+from nocbench.tasks.ran_repair.steps import STEPS, Move, Plan, again, beside, best_values, cells_round, moves
 from nocbench.tasks.ran_repair.utility import PRICE, Utility
 
-Plan = tuple[Action, ...]
-Setting = tuple[str, str]
-
 _CALLS_MAY_ADD = 15  # to a change that is made for the users' sake
-_FAR_TILT = 5  # past the antenna's first null, where a climb stops
 _SCANS = 4
-_HOPEFUL = -6
+_STATES_KEPT = 500
 
 
 class Search:
@@ -24,6 +20,9 @@ class Search:
         self._call_band = network.call_band()
         self._of_users: dict[frozenset[Action], float] = {}
         self._of_calls: dict[frozenset[Action], float] = {}
+        self._states: dict[Plan, Network] = {(): network}
+        self._anchor: Plan = ()
+        self._worth = utility.of_users_near(network)
         self._start = 0.0
         self._start = self.gain(())
 
@@ -33,20 +32,32 @@ class Search:
 
     def gain_near(self, trial: Plan, plan: Plan, needed: float) -> float:
         """Calls are slow to evaluate, so a trial that falls well short without them keeps those of `plan`."""
+        self._stand_at(plan)
         rough = self._users(trial) + self._calls(plan) - PRICE * len(trial) - self._start
         hopeful = rough + _CALLS_MAY_ADD > needed or any(a.what not in STEPS for a in without(trial, *plan))
         return self.gain(trial) if hopeful else round(rough, 4)
 
+    def _stand_at(self, plan: Plan) -> None:
+        if plan != self._anchor:
+            self._anchor, self._worth = plan, self._utility.of_users_near(self._state(plan))
+
+    def _state(self, plan: Plan) -> Network:
+        if plan not in self._states:
+            if len(self._states) > _STATES_KEPT:
+                self._states = {(): self._network}
+            self._states[plan] = after(self._state(plan[:-1]), plan[-1:])
+        return self._states[plan]
+
     def _users(self, plan: Plan) -> float:
         key = frozenset(a for a in plan if a.what not in PARAMETERS or not PARAMETERS[a.what].calls_only)
         if key not in self._of_users:
-            self._of_users[key] = self._utility.of_users(after(self._network, plan))
+            self._of_users[key] = self._worth(self._state(plan))
         return self._of_users[key]
 
     def _calls(self, plan: Plan) -> float:
         key = frozenset(filter(self._touches_calls, plan))
         if key not in self._of_calls:
-            self._of_calls[key] = self._utility.of_calls(after(self._network, plan))
+            self._of_calls[key] = self._utility.of_calls(self._state(plan))
         return self._of_calls[key]
 
     def _touches_calls(self, action: Action) -> bool:
@@ -63,47 +74,29 @@ class Search:
 
     def best(self, plan: Plan, remedies: Sequence[Plan], cells: Sequence[str]) -> Plan:
         """From `plan`, with the remedies and any change to `cells`."""
-        hopes = dict.fromkeys(self._settings(cells), 0.0)
-        settings = [*hopes]
+        wanted, gains = moves(self._network, cells), dict[Move, float]()
         for _ in range(_SCANS):
-            found = {setting: self._best_value(plan, *setting) for setting in settings}
-            hopes |= {setting: gain for setting, (gain, _) in found.items()}
-            options = [*remedies, *((action,) for gain, action in found.values() if gain > PRICE / 3)]
+            found = {move: self._best_values(plan, *move) for move in wanted}
+            gains |= {move: gain for move, (gain, _) in found.items()}
+            options = [*remedies, *_paying(found.values())]
             before, plan = plan, self._polished(self._exchanged(self._grown(plan, options), options))
-            moved = {a.target for a in (*without(plan, *before), *without(before, *plan))}
-            if not moved:
+            if not (changed := [a.target for a in (*without(plan, *before), *without(before, *plan))]):
                 break
-            near = {cell for place in moved for cell in cells_round(self._network, place, 1)}
-            settings = [each for each, gain in hopes.items() if gain > 0 or (each[0] in near and gain > -40)]
+            wanted = again(self._network, gains, changed)
         return plan
 
     def eased(self, cells: Sequence[str]) -> float:
         """Roughly what changes to `cells` can gain."""
-        found = (self._best_value((), *setting) for setting in self._settings(cells))
-        return self.gain(self._grown((), [(action,) for gain, action in found if gain > PRICE / 2]))
+        found = (self._best_values((), *move) for move in moves(self._network, cells) if len(move[1]) == 1)
+        return self.gain(self._grown((), _paying(found)))
 
-    def _settings(self, cells: Sequence[str]) -> list[Setting]:
-        return [(cell, name) for cell in cells for name in STEPS if can_pay(self._network, cell, name)]
-
-    def _best_value(self, plan: Plan, target: str, name: str) -> tuple[float, Action]:
-        """Another value than it has under `plan`, and what that gains for the users."""
-        cell, start = after(self._network, plan)[target], self._users(plan)
-        gains: dict[Action, float] = {}
-
-        def measure(action: Action) -> float:
-            gains[action] = round(self._users(joined(plan, [action])) - start, 4)
-            return gains[action]
-
-        climb(cell, name, STEPS[name], measure, 0)
-        if name == "electrical_tilt":
-            for action in (stepped(cell, name, cell.electrical_tilt, far) for far in (_FAR_TILT, -_FAR_TILT)):
-                if action:
-                    measure(action)
-        if gains[best := max(gains, key=gains.__getitem__)] > _HOPEFUL:
-            for action in self._near(best):
-                if action.value != getattr(cell, name):
-                    measure(action)
-        return max(gains.values()), max(gains, key=gains.__getitem__)
+    def _best_values(self, plan: Plan, cell: str, names: tuple[str, ...]) -> tuple[float, Plan]:
+        """Judged on the users alone."""
+        self._stand_at(plan)
+        start = self._users(plan)
+        return best_values(
+            self._state(plan)[cell], names, lambda more: round(self._users(joined(plan, more)) - start, 4)
+        )
 
     def _grown(self, plan: Plan, options: Sequence[Plan]) -> Plan:
         """Greedy. An option's last gain stands for its gain now, until it comes first."""
@@ -166,14 +159,15 @@ class Search:
     def _polished(self, plan: Plan) -> Plan:
         for action in plan:
             if action.what in STEPS:
-                plan = self._better(plan, [joined(plan, [near]) for near in self._near(action)])
+                plan = self._better(
+                    plan, [joined(plan, [near]) for near in beside(self._network[action.target], action)]
+                )
         return plan
 
-    def _near(self, action: Action) -> Iterator[Action]:
-        values = values_of(self._network[action.target], action.what)
-        if action.value in values:
-            at = values.index(action.value)
-            yield from (action._replace(value=value) for value in values[max(at - 1, 0) : at + 2])
+
+def _paying(found: Iterable[tuple[float, Plan]]) -> list[Plan]:
+    """The calls may add what these lack of their price."""
+    return [*dict.fromkeys(plan for gain, plan in found if plan and gain > PRICE * (len(plan) - 2 / 3))]
 
 
 def joined(plan: Plan, more: Iterable[Action]) -> Plan:

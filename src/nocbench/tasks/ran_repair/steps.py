@@ -1,7 +1,7 @@
 """The settings that engineers tune cell by cell, and how a search moves them."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from nocbench.radio.model import Cell, Network
@@ -11,9 +11,18 @@ from nocbench.tasks.ran_repair.actions import Action
 STEPS = {"electrical_tilt": 2, "min_rsrp_dbm": 4, "power_dbm": 4, "cell_offset_db": 3, "p0_dbm": 6}
 """Sound cells differ widely in these, so a wrong value is a cause only where a record shows the change."""
 CALL_STEPS = {"time_to_trigger_ms": 100, "hysteresis_db": 2.0}
-_WORTHWHILE = 1.0
+WORTHWHILE = 1.0
+_FAR_TILT = 5  # past the antenna's first null, where a climb stops
+_HOPEFUL, _HOPEFUL_PAIR, _WORTH_ANOTHER_TRY = -4, -20, -40
+# Each widens the beam's reach and holds the cell's users back, or the reverse, and so can pay only as a pair.
+_PAIRS = {
+    ("electrical_tilt", "min_rsrp_dbm"): (-3, 6),
+    ("electrical_tilt", "cell_offset_db"): (-3, -4),
+}
 
-Measure = Callable[[Action], float]
+Plan = tuple[Action, ...]
+Move = tuple[str, tuple[str, ...]]
+"""A cell, and one or two of its settings."""
 
 
 def values_of(cell: Cell, name: str) -> Sequence[Any]:
@@ -21,27 +30,68 @@ def values_of(cell: Cell, name: str) -> Sequence[Any]:
     return [each for each in values if each <= cell.max_power_dbm] if name == "power_dbm" else values
 
 
-def stepped(cell: Cell, name: str, value: Any, step: float) -> Action | None:
-    moved = min(values_of(cell, name), key=lambda each: abs(each - value - step))
-    return None if moved == value else Action(cell.name, name, moved)
+def beside(cell: Cell, action: Action) -> Iterator[Action]:
+    """The next value on each side."""
+    values = values_of(cell, action.what)
+    if action.value in values:
+        at = values.index(action.value)
+        yield from (action._replace(value=values[n]) for n in (at - 1, at + 1) if 0 <= n < len(values))
 
 
-def can_pay(network: Network, cell: str, name: str) -> bool:
+def moves(network: Network, cells: Sequence[str]) -> list[Move]:
     """On the lowest band, the access level only turns users away."""
-    return name != "min_rsrp_dbm" or network[cell].band != network.layers()[0]
+    lowest = network.layers()[0]
+    return [
+        (cell, names)
+        for names in (*((name,) for name in STEPS), *_PAIRS)
+        for cell in cells
+        if "min_rsrp_dbm" not in names or network[cell].band != lowest
+    ]
 
 
-def climb(cell: Cell, name: str, step: float, measure: Measure, start: float) -> tuple[float, Action] | None:
-    """Step one setting for as long as that gains."""
-    for direction in (1, -1):
-        best, value = None, getattr(cell, name)
-        while action := stepped(cell, name, value, direction * step):
-            if (worth := measure(action)) < (best[0] if best else start) + _WORTHWHILE:
-                break
-            best, value = (worth, action), action.value
-        if best:
-            return best
-    return None
+def again(network: Network, gains: Mapping[Move, float], changed: Iterable[str]) -> list[Move]:
+    """The moves that may pay after changes to some places, from what each gained before."""
+    near = {cell for place in changed for cell in cells_round(network, place, 1)}
+    return [move for move, gain in gains.items() if gain > (_WORTH_ANOTHER_TRY if move[0] in near else 0)]
+
+
+def best_values(cell: Cell, names: tuple[str, ...], gain: Callable[[Plan], float]) -> tuple[float, Plan]:
+    """Other values for these settings, and what they gain, which may be less than nothing."""
+    now = tuple(Action(cell.name, name, getattr(cell, name)) for name in names)
+    gains = {now: 0.0}
+
+    def moved(plan: Plan, steps: Sequence[float]) -> Plan:
+        return tuple(
+            a._replace(value=min(values_of(cell, a.what), key=lambda each: abs(each - a.value - step)))
+            for a, step in zip(plan, steps, strict=True)
+        )
+
+    def tried(plan: Plan) -> float:
+        if plan not in gains:
+            gains[plan] = gain(plan)
+        return gains[plan]
+
+    def best() -> Plan:
+        return max((plan for plan in gains if plan != now), key=gains.__getitem__, default=now)
+
+    stride = _PAIRS.get(names) or [(STEPS | CALL_STEPS)[names[0]]]
+    for sign in (1, -1):
+        plan = now
+        while tried(further := moved(plan, [sign * step for step in stride])) >= gains[plan] + WORTHWHILE:
+            plan = further
+        if plan != now:
+            break
+    if names == ("electrical_tilt",):
+        for step in (_FAR_TILT, -_FAR_TILT):
+            tried(moved(now, [step]))
+    polished = None
+    while (plan := best()) != polished and gains[plan] > (_HOPEFUL_PAIR if names in _PAIRS else _HOPEFUL):
+        for at, action in enumerate(polished := plan):
+            for near in beside(cell, action):
+                tried((*plan[:at], near, *plan[at + 1 :]))
+        if gains[best()] < gains[plan] + 3 * WORTHWHILE:
+            break
+    return gains[best()], tuple(action for action in best() if action not in now)
 
 
 def cells_round(network: Network, place: str, sites: int) -> list[str]:

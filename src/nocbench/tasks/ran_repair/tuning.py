@@ -1,20 +1,17 @@
 """The tuning of a healthy network, by a search that knows the model."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from nocbench.radio.model import Edit, Network
-from nocbench.tasks.ran_repair.actions import Action
-from nocbench.tasks.ran_repair.steps import CALL_STEPS, STEPS, can_pay, cells_round, climb
+from nocbench.tasks.ran_repair.steps import CALL_STEPS, STEPS, Move, Plan, again, best_values, moves
 from nocbench.tasks.ran_repair.utility import PRICE, Utility
 
-_FINE_STEPS = {"electrical_tilt": 1, "min_rsrp_dbm": 2, "cell_offset_db": 2, "p0_dbm": 4}
-# Tuning keeps to these, so that no healthy cell has a value that an engineer would take for a fault.
-_PLAUSIBLE = {
-    "time_to_trigger_ms": (0, 320),
-    "hysteresis_db": (0, 5),
-    "cell_offset_db": (-6, 6),
-    "p0_dbm": (-96, -72),
+_SWEEPS, _LEAST_GAIN = 3, 3
+# Tuning keeps to these, so that no healthy cell has a timer that an engineer would take for a fault.
+_PLAUSIBLE: dict[str, Sequence[float]] = {
+    "time_to_trigger_ms": range(321),
+    "hysteresis_db": [step / 2 for step in range(11)],
 }
 
 
@@ -24,13 +21,14 @@ def tune(network: Network, utility: Utility, only: Sequence[str] = ()) -> tuple[
     Also returns the settings as they were.
     """
     planned = network = _without_clashes(network, utility)
-    cells = only or [cell.name for cell in network.cells]
-    for steps in (STEPS,) if only else (STEPS, _FINE_STEPS, _FINE_STEPS, _FINE_STEPS):
-        network, gainers = _sweep(network, cells, steps, utility.of_users)
-        if steps is _FINE_STEPS:
-            cells = [*dict.fromkeys(cell for gainer in gainers for cell in cells_round(network, gainer, 1))]
+    wanted, gains = moves(network, only or [cell.name for cell in network.cells]), dict[Move, float]()
+    for _ in range(1 if only else _SWEEPS):
+        network, latest = _sweep(network, wanted, utility.of_users_near)
+        gains |= latest
+        wanted = again(network, gains, [cell for (cell, _), gain in latest.items() if gain > PRICE])
     failing = {network.cells[e.source].name for e in utility.drives.events(network) if e.outcome != "success"}
-    network, _ = _sweep(network, sorted(failing), CALL_STEPS, utility.of_calls)
+    wanted = [(cell, (name,)) for name in CALL_STEPS for cell in sorted(failing)]
+    network, _ = _sweep(network, wanted, lambda _: utility.of_calls)
     return network, [
         Edit(old.name, name, getattr(old, name))
         for old, new in zip(planned.cells, network.cells, strict=True)
@@ -51,19 +49,21 @@ def _without_clashes(network: Network, utility: Utility) -> Network:
 
 
 def _sweep(
-    network: Network, cells: Sequence[str], steps: Mapping[str, float], worth: Callable[[Network], float]
-) -> tuple[Network, list[str]]:
-    """Also returns the cells where much was gained."""
-    best, gainers = worth(network), []
+    network: Network, wanted: Sequence[Move], near: Callable[[Network], Callable[[Network], float]]
+) -> tuple[Network, dict[Move, float]]:
+    """Also returns what each move gained, or would have lost."""
+    worth, gains = near(network), {}
+    start = worth(network)
 
-    def measure(action: Action) -> float:
-        low, high = _PLAUSIBLE.get(action.what, (-math.inf, math.inf))
-        plausible = isinstance(action.value, int | float) and low <= action.value <= high
-        return worth(network.edited([action])) if plausible else -math.inf
+    def gain(plan: Plan) -> float:
+        if any(a.what in _PLAUSIBLE and a.value not in _PLAUSIBLE[a.what] for a in plan):
+            return -math.inf
+        return round(worth(network.edited(plan)) - start, 4)
 
-    for name, step in steps.items():
-        for cell in (cell for cell in cells if can_pay(network, cell, name)):
-            if found := climb(network[cell], name, step, measure, best):
-                gainers += [cell] * (found[0] > best + PRICE / 2)
-                best, network = found[0], network.edited([found[1]])
-    return network, gainers
+    for cell, names in wanted:
+        gains[cell, names], plan = best_values(network[cell], names, gain)
+        if gains[cell, names] > _LEAST_GAIN * len(plan):
+            network = network.edited(plan)
+            worth = near(network)
+            start = worth(network)
+    return network, gains

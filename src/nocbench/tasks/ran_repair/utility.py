@@ -1,5 +1,7 @@
 """The objective: what a state of the network is worth, on users and calls that no tool shows."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from nocbench.radio.channel import Channel
@@ -28,14 +30,19 @@ class Utility:
         self._counts: dict[object, Floats] = {}
         self.evaluations = 0
 
-    def service(self, network: Network) -> Service:
+    def service(self, network: Network, near: Service | None = None) -> Service:
         if network.hotspots not in self._counts:
             self._counts[network.hotspots] = head_count(network, self.users)
         self.evaluations += 1
-        return evaluate(network, self._channel, self._counts[network.hotspots], keep_refused=True)
+        return evaluate(network, self._channel, self._counts[network.hotspots], keep_refused=True, near=near)
 
-    def of_users(self, network: Network) -> float:
-        service = self.service(network)
+    def of_users_near(self, network: Network) -> Callable[[Network], float]:
+        """`of_users` for a search: quicker on states like this one, and right to about a point."""
+        near = self.service(network)
+        return lambda other: self.of_users(other, near)
+
+    def of_users(self, network: Network, near: Service | None = None) -> float:
+        service = self.service(network, near)
         weight = service.count * np.where(service.enterprise, ENTERPRISE_WEIGHT, 1)
         return round(float((worth(service) * weight).sum()), 4)  # so that equal states tie on any machine
 
