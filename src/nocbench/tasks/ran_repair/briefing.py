@@ -44,10 +44,10 @@ in the records brought it and did harm.
 
 Propagation. Path loss is that of TR 38.901 {environment}, with its shadowing, which the cells of a site \
 share, and its loss into buildings. An antenna is a column of that report's elements, half a wavelength \
-apart. Its beam is 65 degrees wide and about 100/elements degrees high, with nulls about 115/elements degrees \
-above and below its middle, and side lobes beyond them. A cell interferes in proportion to its load. A \
-report's x and y each have a standard deviation of {misplaced} m, and its levels one of {report_db} dB; a drive \
-test's levels have {scanner_db} dB.
+apart. Its beam is 65 degrees wide and about 100/elements degrees high, with nulls about 115/elements \
+degrees above and below its middle, and side lobes beyond them. A cell interferes in proportion to its load. \
+A report's x and y each have a standard deviation of {misplaced} m, and its levels one of {report_db} dB; a \
+drive test's levels have {scanner_db} dB.
 
 Name each cause, mended or not, by its cell or site and one label:
 {labels}
@@ -107,8 +107,8 @@ _TUNING = {
     (True, "en"): "They were tuned before the faults came, so little is to be gained from them elsewhere.",
     (True, "ar"): "وقد ضُبطت قبل وقوع الأعطال، فلا يُرجى منها مكسب يُذكر في غير مواضع الأعطال.",
     (False, "en"): "This cluster has not been optimised: nearly all of them are still the planner's first "
-    "values, which ignore where the users are. The best plan tunes some, and often gains more by that than by "
-    "repairs.",
+    "values, which ignore where the users are. The best plan tunes some, and often gains more by that than "
+    "by repairs.",
     (False, "ar"): "ولم تخضع هذه المجموعة للتحسين بعد: فجُلّها ما زال على القيم الأولية للتخطيط، التي لا تراعي "
     "أماكن المستخدمين. وأفضل خطة تضبط بعضها، وكثيراً ما تكسب من ذلك أكثر مما تكسب من الإصلاحات.",
 }

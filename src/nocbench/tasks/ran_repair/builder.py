@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -31,6 +32,8 @@ _MOST_CELLS = 150
 _TUNED_SO_FAR = 4  # cells of a network that is not tuned, whose changes are in the records
 _PLAIN_FIX = 0.93  # of the oracle's gain, which in an easy task mending the cause must bring
 
+Layout = tuple[tuple[Site, ...], tuple[Cell, ...]]
+
 
 @dataclass(frozen=True, slots=True)
 class Order:
@@ -41,7 +44,9 @@ class Order:
     kinds: tuple[str, ...] = ()
     """The first cause is of one of these."""
     environment: Environment | None = None
-    layout: tuple[Sequence[Site], Sequence[Cell]] | None = None
+    layout: Layout | None = None
+    network_seed: str | None = None
+    """Orders with the same one share a network, which is tuned once."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,10 +60,9 @@ def build(order: Order) -> Case:
     level = LEVELS[order.level]
     for attempt in range(_NETWORKS_TRIED):
         random = random_state("task", order.seed, attempt)
-        planned = _network(order, level, seed_of("network", order.seed, attempt), random)
-        utility = Utility(planned, level)
-        some = [planned.cells[at].name for at in random.permutation(len(planned.cells))[:_TUNED_SO_FAR]]
-        healthy, untuned = tune(planned, utility, () if level.tuned else some)
+        seed = seed_of("network", order.network_seed or order.seed, attempt)
+        healthy, untuned = _healthy(seed, level, order.environment, order.layout)
+        utility = Utility(healthy, level)
         for _ in range(_TRIES):
             scene = Scene(
                 healthy, utility.users, utility.service(healthy), utility.drives.events(healthy), random
@@ -72,17 +76,22 @@ def build(order: Order) -> Case:
     )
 
 
-def _network(order: Order, level: Level, seed: int, random: np.random.RandomState) -> Network:
+@lru_cache(maxsize=8)
+def _healthy(
+    seed: int, level: Level, environment: Environment | None, layout: Layout | None
+) -> tuple[Network, list[Edit]]:
+    """Also returns the settings as they were before tuning."""
+    random = random_state("layout", seed)
     size = int(random.randint(level.sites[0], level.sites[1] + 1))
-    if order.layout:
-        network = furnish(*_cluster(*order.layout, size, random), order.environment or "UMa", seed)
+    if layout:
+        network = furnish(*_cluster(*layout, size, random), environment or "UMa", seed)
     else:
-        network = plan_network(
-            seed, size, order.environment or _ENVIRONMENTS[random.randint(len(_ENVIRONMENTS))]
-        )
+        network = plan_network(seed, size, environment or _ENVIRONMENTS[random.randint(len(_ENVIRONMENTS))])
     band = network.call_band()
     silent = [Interferer(name, 0, 0, band, 0, (0, 0), on=False) for name in (NARROW_SOURCE, WIDE_SOURCE)]
-    return history.with_variety(replace(network, interferers=tuple(silent)), random)
+    network = history.with_variety(replace(network, interferers=tuple(silent)), random)
+    some = [network.cells[at].name for at in random.permutation(len(network.cells))[:_TUNED_SO_FAR]]
+    return tune(network, Utility(network, level), () if level.tuned else some)
 
 
 def _cluster(

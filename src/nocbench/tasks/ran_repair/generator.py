@@ -26,14 +26,17 @@ def generate(
     fault: str | Sequence[str] = (),
     environment: str | None = None,
     cells: str | PathLike[str] | None = None,
+    network_seed: int | None = None,
     mapper: Mapper = map,
 ) -> RadioRepairSuite:
+    """With one `network_seed`, the tasks of a level at one index share a network, whatever their seeds."""
     if count > MAX_TASKS:
         raise InputError(
             f"the count is over the limit of {MAX_TASKS:,}", cure="Generate several suites, or use a stream."
         )
     kinds = tuple(name for words in ([fault] if isinstance(fault, str) else fault) for name in _kinds(words))
-    terrain, layout = _environment(environment), None if cells is None else read_cells(cells)
+    terrain, table = _environment(environment), None if cells is None else read_cells(cells)
+    layout = (tuple(table[0]), tuple(table[1])) if table else None
     orders = []
     for index in range(count):
         its_level = level_of(level, seed, index)
@@ -47,6 +50,7 @@ def generate(
                 kinds,
                 terrain,
                 layout,
+                None if network_seed is None else f"{split}:shared:{network_seed}:{index}:{its_level}",
             )
         )
     return RadioRepairSuite(f"ran-repair-{split}-{seed}", list(mapper(build, orders)))

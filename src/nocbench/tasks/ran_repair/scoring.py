@@ -42,7 +42,8 @@ LABELS = {
     "crowd": (
         "a crowd arrived after day 1 and has stayed; name a cell whose users it multiplied. A cell that "
         "was always busy is not a cause",
-        "وصل حشد بعد اليوم 1 وبقي؛ اذكر خلية تضاعف مستخدموها بسببه. أما الخلية المزدحمة منذ البداية فليست سبباً",
+        "وصل حشد بعد اليوم 1 وبقي؛ اذكر خلية تضاعف مستخدموها بسببه. "
+        "أما الخلية المزدحمة منذ البداية فليست سبباً",
     ),
     "upgrade": (
         "a software upgrade left wrong settings on the site. Naming any of those settings is right too",

@@ -34,14 +34,13 @@ class RadioRepairSuite(Suite):
         self.cases = {case.id: case for case in cases}
         tasks = [task for case in cases for task in _tasks(case)]
         super().__init__(name, tasks, digest=digest, simulator_version=SIMULATOR_VERSION)
-        self.digest = digest or self.stored().digest()
         self.__setstate__({})
 
     def kind_of(self, task: Task) -> Kind:
         return KIND
 
     def open(self, task: Task) -> World:
-        return RadioWorld(self.judge(task.id))
+        return RadioWorld(self.judge(task.id), task.lang)
 
     def audit(self, task: Task) -> dict[str, str | None]:
         return findings(self, task, self.judge(task.id))

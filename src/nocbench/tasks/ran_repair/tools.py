@@ -8,6 +8,7 @@ from nocbench.radio.parameters import PARAMETERS
 from nocbench.tasks.ran_repair.actions import ADD_NEIGHBOUR, BLANK, JOBS, REMOVE_NEIGHBOUR
 from nocbench.tasks.ran_repair.levels import HOURS
 from nocbench.tasks.ran_repair.measurements import COUNTERS, DRIVE_POINTS
+from nocbench.tasks.ran_repair.tools_arabic import DESCRIPTIONS
 
 OTHER_SETTINGS = {
     BLANK: ("FIRST-LAST or none", "Uplink resource blocks, counted from 0, that the cell leaves unused"),
@@ -33,12 +34,12 @@ _DAYS = _text("A day, a range such as 1-7, or all. By default, the latest.")
 _HOURS = f"Among {', '.join(map(str, HOURS))}"
 _METRES = {"type": "number", "description": "Metres."}
 
-TOOLS = (
+_ENGLISH = (
     _tool(
         "get_config",
         "The sites and cells as planned and configured: positions (x is east and y north, in metres), "
-        "heights, "
-        "azimuths (clockwise from north), tilts and every setting. With cells named, their neighbour lists too.",
+        "heights, azimuths (clockwise from north), tilts and every setting. With cells named, "
+        "their neighbour lists too.",
         cells=_CELLS,
     ),
     _tool("list_parameters", "The settings that can be changed, with their values and meanings."),
@@ -60,16 +61,14 @@ TOOLS = (
     _tool(
         "get_measurement_reports",
         "A sample of handsets' reports from the busy hour, most from indoors: a rough position, the "
-        "serving cell's "
-        "RSRP and SINR, and the strongest other cells of its band.",
+        "serving cell's RSRP and SINR, and the strongest other cells of its band.",
         cells=_text("Only reports that name these cells or sites, parted by commas. By default, all."),
         days=_DAYS,
     ),
     _tool(
         "drive_test",
         f"Scan outdoors at {DRIVE_POINTS} exact points on a straight line, on every band, in the latest "
-        "day's "
-        "network. Their number is limited.",
+        "day's network. Their number is limited.",
         4,
         x1=_METRES,
         y1=_METRES,
@@ -111,3 +110,15 @@ TOOLS = (
         "Let a day pass with your changes in place. Returns the crew's reports and that day's counters.",
     ),
 )
+
+
+def _in_arabic(tool: Tool) -> Tool:
+    description, arguments = DESCRIPTIONS[tool.name]
+    properties = {
+        name: schema | {"description": arguments[name]}
+        for name, schema in tool.parameters["properties"].items()
+    }
+    return Tool(tool.name, description, {**tool.parameters, "properties": properties})
+
+
+TOOLS = {"en": _ENGLISH, "ar": tuple(map(_in_arabic, _ENGLISH))}

@@ -45,9 +45,8 @@ _FINDINGS = {
 
 
 class RadioWorld:
-    tools = TOOLS
-
-    def __init__(self, judge: Judge) -> None:
+    def __init__(self, judge: Judge, lang: str) -> None:
+        self.tools = TOOLS[lang]
         self._judge, self._case, self._level = judge, judge.case, LEVELS[judge.case.level]
         self._network = self._case.network
         self._days: dict[int, Day] = {}
