@@ -2,7 +2,8 @@
 
 Both give each user's SINR and throughput with every cell always sending, by UMa path loss with shadowing.
 Ours also has antenna tilts, line of sight and correlated shadowing. Each figure is the least CPU time of
-20 tries, which alternate. CRRM cannot couple loads, so that row has a lower bound. The growth is that of a whole evaluation, with coupled loads and the uplink.
+20 tries, which alternate. CRRM cannot couple loads, so that row has a lower bound. The growth
+is that of a whole evaluation, with coupled loads and the uplink.
 """
 
 import time

@@ -92,6 +92,53 @@ def test_a_result_does_not_depend_on_what_was_evaluated_before(seed):
     assert (latest.downlink.mbps == fresh.downlink.mbps).all()
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_an_edited_network_keeps_nothing_that_the_edit_outdates(seed):
+    network, channel = planned(seed)
+    random, site = random_state("fields", seed), network.sites[3]
+    network = replace(
+        network, interferers=(Interferer("it", site.x, site.y + 90, network.cells[0].band, 5, (3, 9)),)
+    )
+    cell, tdd = (
+        network.cells_of(site.name)[0].name,
+        next(c for c in network.cells if network.bands[c.band].tdd),
+    )
+    edits = [
+        *(
+            (tdd.site if each.of_site else tdd.name, name, each.values[0])
+            for name, each in PARAMETERS.items()
+        ),
+        *((cell, *each) for each in {"azimuth_error": 50, "feeder_loss_db": 9, "one_branch": True}.items()),
+        *((cell, *each) for each in {"ul_blanked_rbs": (3, 9), "pci": network[cell].pci + 1}.items()),
+        (network.cells[0].name, "health", "dead"),
+        (network.cells[1].name, "admin_state", "locked"),
+        (network.cells[2].name, "crossed_with", network.cells[1].name),
+        (network.sites[-1].name, "powered", False),
+        (site.name, "backhaul_mbps", 20),
+        (tdd.site, "late_slots", 1),
+        (tdd.name, "tdd_pattern", "DSUUU"),
+        ("it", "power_dbm", 15),
+    ]
+    for at in random.permutation(len(edits)):
+        network = network.edited([edits[at]])
+        kept, fresh = evaluate(network, channel), evaluate(replace(network), channel)
+        assert (kept.downlink.mbps == fresh.downlink.mbps).all(), edits[at]
+        assert (kept.uplink.mbps == fresh.uplink.mbps).all(), edits[at]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_quick_ways_after_a_change_give_the_same_result(seed):
+    network, channel = planned(seed)
+    before = evaluate(network, channel)
+    full_buffer(network, channel)
+    changed = network.edited([("S04A", "power_dbm", 30), ("S07B", "electrical_tilt", 0)])
+    whole = evaluate(changed, channel)
+    assert evaluate(changed, channel, near=before).downlink.load == pytest.approx(
+        whole.downlink.load, abs=0.005
+    )
+    assert full_buffer(changed, channel)[0] == pytest.approx(whole.attached.sinr(np.ones(len(network.cells))))
+
+
 def test_the_queue_is_the_textbook_one():
     """With processor sharing a transfer gets 1 - load. When as much is offered as fits, 1 in 17 is lost."""
     assert sharing.speed(np.array([0.1, 0.5])) == pytest.approx([0.9, 0.5], abs=1e-3)

@@ -115,7 +115,11 @@ def downlink(
     slowest = links.slowest_mbps.take(cell)
     queue = cell + cells * enterprise  # a cell's public users, then its slice's
     asked = count * network.demand_mbps
-    let_in, link_mbps, link_speed = _before_the_cell(network, np.bincount(queue, count, 2 * cells))
+
+    def by_queue(values: Floats) -> Floats:
+        return np.asarray(np.bincount(queue, values, 2 * cells), float).reshape(2, cells)
+
+    let_in, link_mbps, link_speed = _before_the_cell(network, by_queue(count))
     quota = _quotas(network)
     limited = quota < 1
     offered = asked if keep_refused else asked * let_in.take(queue) * attached.camped
@@ -127,7 +131,7 @@ def downlink(
     for _ in range(_MOST_STEPS):
         sinr = attached.sinr(load * width)
         peak = links.peak_mbps(sinr)
-        need = np.bincount(queue, offered / np.maximum(peak, slowest), 2 * cells).reshape(2, cells)
+        need = by_queue(offered / np.maximum(peak, slowest))
         public, in_slice = need if keep_refused else need * within(need)
         before, load = load, sharing.busy(total := public + in_slice)
         if np.abs(load - before).max() < settled:
@@ -160,7 +164,7 @@ def _before_the_cell(network: Network, users: Floats) -> tuple[Floats, Floats, F
 
     Also, for each cell, the rate of its site's link and the share of it that a transfer gets.
     """
-    (public, in_slice), (site, capacity) = users.reshape(2, -1), _backhaul(network)
+    (public, in_slice), (site, capacity) = users, _backhaul(network)
     room = np.minimum(settings(network, "slice_max_users") / np.maximum(in_slice, 1e-9), 1)
     offered = (np.bincount(site, public + in_slice, len(capacity)) * network.demand_mbps / capacity)[site]
     by_link = sharing.admitted(offered)

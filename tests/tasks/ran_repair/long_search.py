@@ -8,7 +8,7 @@ from nocbench.tasks.ran_repair.actions import JOBS, Action, after, edits_of
 from nocbench.tasks.ran_repair.levels import LEVELS
 from nocbench.tasks.ran_repair.search import Search, joined, without
 from nocbench.tasks.ran_repair.steps import values_of
-from nocbench.tasks.ran_repair.utility import Utility
+from nocbench.tasks.ran_repair.utility import PRICE, Utility
 
 OFTEN = ["electrical_tilt", "power_dbm", "cell_offset_db", "min_rsrp_dbm", "p0_dbm"]
 SELDOM = [
@@ -21,10 +21,11 @@ SELDOM = [
 ]
 
 
-def best_plan(case, steps):
-    """Annealing from the oracle's plan. Returns the best gain found, and its plan."""
+def best_gain(case, evaluations):
+    """By annealing from the oracle's plan, and measured as the judge does."""
     network, random = case.network, random_state("long search", case.network.seed)
-    search = Search(network, Utility(network, LEVELS[case.level]), LEVELS[case.level])
+    utility = Utility(network, LEVELS[case.level])
+    search = Search(network, utility, LEVELS[case.level])
     visits = [
         Action(each.name, name)
         for name, job in JOBS.items()
@@ -60,13 +61,13 @@ def best_plan(case, steps):
         )
 
     plan = best = case.plan
-    for done in range(steps):
+    while utility.evaluations < evaluations:
         trial = step(plan)
         if not search.fits(trial):
             trial = without(trial, pick([a for a in plan if a.by_crew == trial[-1].by_crew]))
-        allowed = 2 * (1 - done / steps) * math.log(1 - random.random_sample())
+        allowed = 2 * (1 - utility.evaluations / evaluations) * math.log(1 - random.random_sample())
         needed = search.gain(plan) + allowed
         if search.gain_near(trial, plan, needed) >= needed:
             plan = trial
             best = max(best, plan, key=search.gain)
-    return search.gain(best), best
+    return utility(after(network, best)) - utility(network) - PRICE * len(best)

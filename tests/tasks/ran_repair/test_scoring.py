@@ -90,10 +90,12 @@ def test_where_nothing_is_wrong_the_answer_is_none(suite):
     assert right.metrics["recovery"] is None
 
 
-@pytest.mark.parametrize("number", range(4))
+@pytest.mark.parametrize(
+    "number", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 120))]
+)
 def test_giving_up_a_group_of_users_never_raises_the_utility(suite, number):
     """Users at the edge, those of the slice, and those of a site, in the most loaded cells and in any."""
-    task = suite.select(level="hard").task_ids[number]
+    task = suite.task_ids[number]
     utility, network = suite.judge(task).utility, suite.cases[task].network
     start, service, random = (
         utility.of_users(network),
@@ -122,8 +124,18 @@ def test_giving_up_a_group_of_users_never_raises_the_utility(suite, number):
 
 
 @pytest.mark.parametrize("level", LEVELS)
-def test_both_languages_state_the_same_figures_and_names(level):
+def test_both_languages_state_the_same_figures_and_names(suite, level):
     english, arabic = (
-        re.findall(r"\d+(?:\.\d+)?%?|[a-z]+_[a-z_]+", briefing(lang, level)) for lang in ("en", "ar")
+        re.findall(r"\d+(?:\.\d+)?%?|[a-z]+_[a-z_]+", briefing(lang, level, suite.cases["1"].network))
+        for lang in ("en", "ar")
     )
     assert english == arabic
+
+
+def test_an_upgrade_is_named_by_its_site_or_by_a_wrong_setting(suite, with_fault):
+    case = suite.cases[with_fault("upgrade")]
+    cause = next(cause for cause in case.causes if cause.kind == "upgrade")
+    site, places = case.network[cause.undo[0].target].site, suite.start(case.id).task.truth["places"]
+    lines = [f"{site}: software upgrade", *(f"{edit.target}: {edit.field}" for edit in cause.undo)]
+    naming = name_causes([{"names": cause.names}], places, "<causes>\n" + "\n".join(lines) + "\n</causes>")
+    assert naming.right == [True] * 3

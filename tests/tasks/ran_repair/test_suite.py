@@ -10,13 +10,13 @@ import pytest
 
 import nocbench
 from nocbench.core.errors import InputError
-from nocbench.tasks.ran_repair import builder
 from nocbench.tasks.ran_repair.baselines import BASELINES
 from nocbench.tasks.ran_repair.faults import KINDS
 from nocbench.tasks.ran_repair.kind import KIND
+from nocbench.tasks.ran_repair.search import Search
+from nocbench.tasks.ran_repair.steps import STEPS
 from nocbench.tasks.ran_repair.suite import FROZEN
-from nocbench.tasks.ran_repair.utility import Utility
-from tests.tasks.ran_repair.long_search import best_plan
+from tests.tasks.ran_repair.long_search import best_gain
 
 
 def played(suite, agent):
@@ -95,22 +95,22 @@ def test_no_baseline_recovers_much(suite, name):
 
 @pytest.mark.slow
 def test_a_search_ten_times_as_long_gains_under_five_percent(monkeypatch):
-    """As long as placing the faults and finding the plan took, in evaluations, and at least 2,000."""
-    tune, utilities, ratios = builder.tune, [], []
+    """Its length is in evaluations of the model. Run it with -s for the figures."""
+    best, lengths, gains = Search.best, [], []
 
-    def counted_from_now(network, utility: Utility):
-        tuned = tune(network, utility)
-        utility.evaluations = 0
-        utilities.append(utility)
-        return tuned
+    def counted(search, *arguments):
+        before = search._utility.evaluations
+        plan = best(search, *arguments)
+        lengths.append(search._utility.evaluations - before)
+        return plan
 
-    monkeypatch.setattr(builder, "tune", counted_from_now)
+    monkeypatch.setattr(Search, "best", counted)
     for seed in range(1, 22):
         case = nocbench.generate("ran-repair", seed=seed, count=1).cases["1"]
         if case.causes:
-            ratios.append(best_plan(case, max(2000, 10 * utilities[-1].evaluations))[0] / case.gain)
-            print(f"{case.level}: {ratios[-1] - 1:.1%}")
-    assert len(ratios) == 20 and fmean(ratios) < 1.05
+            gains.append(best_gain(case, 10 * lengths[-1]) / case.gain - 1)
+            print(f"{case.level}, {lengths[-1]} evaluations: {gains[-1]:.1%}", flush=True)
+    assert len(gains) == 20 and fmean(gains) < 0.05
 
 
 _PRINT_ALL = """
@@ -148,3 +148,27 @@ def test_no_change_record_names_an_outside_interferer(suite):
     for case in (*suite.cases.values(), *fresh.cases.values()):
         ours = {each.name for each in (*case.network.cells, *case.network.sites)}
         assert {record.before.target for record in case.records} <= ours
+
+
+def test_a_wrong_tilt_or_power_is_always_in_the_records(suite):
+    """The prompt promises it, since sound cells differ widely in these."""
+    wrong = [
+        (case, cause) for case in suite.cases.values() for cause in case.causes if cause.names[0][1] in STEPS
+    ]
+    assert len(wrong) > 10
+    assert all(cause.undo[0] in [record.before for record in case.records] for case, cause in wrong)
+
+
+def test_most_upgrades_in_the_records_are_sound(suite):
+    sound = [
+        not any((site, "upgrade") in cause.names for cause in case.causes)
+        for case in suite.cases.values()
+        for site in {case.network[r.before.target].site for r in case.records if r.note == "software upgrade"}
+    ]
+    assert 0.5 < fmean(sound) < 1
+
+
+def test_tasks_that_share_a_network_have_faults_of_their_own():
+    stream = nocbench.TaskStream("ran-repair", seed=3, level="easy", fault="dead radio")
+    cases = [stream.suite(index).cases["1"] for index in range(3)]
+    assert len({case.network.seed for case in cases}) == 1 < len({case.causes for case in cases})

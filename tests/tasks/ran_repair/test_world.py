@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -144,3 +145,16 @@ def test_reading_in_another_order_or_language_gives_the_same_output(suite):
     outputs = [first.call(tool, **arguments) for tool, arguments in calls]
     assert outputs[::-1] == [second.call(tool, **arguments) for tool, arguments in calls[::-1]]
     assert all(len(rows(output)) > 10 for output in outputs)
+
+
+def test_arabic_tasks_describe_the_same_tools_in_arabic(suite):
+    def texts(tool):
+        return [tool.description, *(each["description"] for each in tool.parameters["properties"].values())]
+
+    def names(text):
+        return re.findall(r"\d+|[a-z]+_[a-z_]+|[A-Z]+\.[A-Za-z]+", text)
+
+    for english, arabic in zip(*(suite.start("1", lang).tools for lang in ("en", "ar")), strict=True):
+        assert english.name == arabic.name
+        assert [*map(names, texts(english))] == [*map(names, texts(arabic))]
+        assert all(re.search("[ء-ي]", text) for text in texts(arabic))

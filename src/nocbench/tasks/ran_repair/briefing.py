@@ -4,7 +4,7 @@ from nocbench.radio.model import Network
 from nocbench.tasks.ran_repair.judge import CLEARLY_WORSE
 from nocbench.tasks.ran_repair.levels import HISTORY_DAYS, LEVELS
 from nocbench.tasks.ran_repair.measurements import REPORT_NOISE_DB, SCANNER_NOISE_DB, position_error_m
-from nocbench.tasks.ran_repair.scoring import DIP, ENOUGH, LABELS, WORSE_OFF
+from nocbench.tasks.ran_repair.scoring import DIP, ENOUGH, LABELS
 from nocbench.tasks.ran_repair.steps import STEPS
 from nocbench.tasks.ran_repair.utility import DROP, ENTERPRISE_WEIGHT, PING_PONG, PRICE, UPLINK_WEIGHT
 
@@ -124,7 +124,7 @@ def briefing(lang: str, level: str, network: Network) -> str:
         price=PRICE,
         enough=ENOUGH,
         dip=DIP,
-        worse_off=f"{WORSE_OFF:.0%}",
+        worse_off=f"{limits.worse_off:.0%}",
         worse=CLEARLY_WORSE,
         changes=limits.changes,
         crews=limits.crews,

@@ -42,6 +42,8 @@ class Level:
     """Otherwise nearly all cells have the planner's settings, and tuning them is a part of the task."""
     judged: int
     """The points for each site on which utility is measured. With more, less is won by fitting to them."""
+    worse_off: float
+    """The share of the users who may end clearly worse off. Two good tunings favour different users."""
 
 
 # fmt: off
@@ -49,17 +51,17 @@ LEVELS = {
     EASY: Level(
         sites=(7, 7), causes=(1, 1), cost=(90, 3000), settings=1, loud=1, plain=1, old=0.0, complaints=1,
         changes=4, crews=2, rounds=3, drive_tests=6,
-        reports=30, misplaced_m=15, points=500, variation=0.08, tuned=True, judged=160,
+        reports=30, misplaced_m=15, points=500, variation=0.08, tuned=True, judged=160, worse_off=0.02,
     ),
     MEDIUM: Level(
         sites=(7, 8), causes=(2, 4), cost=(45, 300), settings=2, loud=1, plain=3, old=0.5, complaints=2,
         changes=6, crews=2, rounds=3, drive_tests=4,
-        reports=12, misplaced_m=40, points=300, variation=0.15, tuned=True, judged=160,
+        reports=12, misplaced_m=40, points=300, variation=0.15, tuned=True, judged=160, worse_off=0.02,
     ),
     HARD: Level(
         sites=(9, 10), causes=(6, 8), cost=(40, 150), settings=1, loud=1, plain=2, old=0.85, complaints=3,
         changes=10, crews=3, rounds=3, drive_tests=4,
-        reports=6, misplaced_m=60, points=400, variation=0.25, tuned=False, judged=400,
+        reports=6, misplaced_m=60, points=400, variation=0.25, tuned=False, judged=400, worse_off=0.1,
     ),
 }
 # fmt: on

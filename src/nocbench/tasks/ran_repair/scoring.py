@@ -10,8 +10,9 @@ from nocbench.core.transcript import Status, Transcript
 from nocbench.radio.parameters import PARAMETERS
 from nocbench.tasks.answers.elements import last_elements, without_reasoning
 from nocbench.tasks.answers.lines import plain_lines
+from nocbench.tasks.ran_repair.levels import LEVELS
 
-ENOUGH, WORSE_OFF, DIP = 0.9, 0.02, 50
+ENOUGH, DIP = 0.9, 50
 
 # label: its meaning in English and in Arabic
 LABELS = {
@@ -106,7 +107,9 @@ def score_episode(task: Task, transcript: Transcript) -> Score:
         return Score({"causes_found": causes_found, "causes_right": causes_right})
     gain = state["gains"][-1] if state["gains"] else 0
     recovery = min(max(gain / truth["gain"], 0.0), 1.0) if truth["causes"] else None
-    harm = state["worse_off"] > WORSE_OFF or min(state["gains"], default=0) < -DIP
+    harm = (
+        state["worse_off"] > LEVELS[task.metadata["level"]].worse_off or min(state["gains"], default=0) < -DIP
+    )
     named = naming.given and all(naming.found) and all(naming.right)
     recovered = recovery is None or recovery >= ENOUGH
     failure = "harm" if harm else "little_recovered" if not recovered else None if named else "wrong_causes"

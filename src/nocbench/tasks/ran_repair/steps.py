@@ -14,8 +14,8 @@ CALL_STEPS = {"time_to_trigger_ms": 100, "hysteresis_db": 2.0}
 WORTHWHILE = 1.0
 _FAR_TILT = 5  # past the antenna's first null, where a climb stops
 _HOPEFUL, _HOPEFUL_PAIR, _WORTH_ANOTHER_TRY = -4, -20, -40
-# Each widens the beam's reach and holds the cell's users back, or the reverse, and so can pay only as a pair.
-_PAIRS = {
+# One step lengthens the cell's reach and the other shortens it, so each may lose alone and the pair gain.
+_PAIRS: dict[tuple[str, ...], tuple[int, int]] = {
     ("electrical_tilt", "min_rsrp_dbm"): (-3, 6),
     ("electrical_tilt", "cell_offset_db"): (-3, -4),
 }
