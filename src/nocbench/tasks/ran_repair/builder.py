@@ -191,7 +191,7 @@ def _case(
     tickets = write_tickets(
         order.level, complaints(scene, utility, network, causes, order.level), scene.random
     )
-    records = history.records(scene, causes, faults, untuned)
+    records = history.records(scene, causes, faults, untuned, level)
     alarms = history.alarms(scene, causes, faults, order.level)
     return Case(order.id, order.level, network, causes, records, alarms, tickets, plan, gain)
 

@@ -11,7 +11,8 @@ from nocbench.radio.parameters import PARAMETERS
 from nocbench.tasks.ran_repair.case import Alarm, Cause, Record
 from nocbench.tasks.ran_repair.faults.base import Fault, Scene
 from nocbench.tasks.ran_repair.faults.equipment import GNSS_ALARM, LINK_ALARM, MOTOR_ALARM, VSWR_ALARM
-from nocbench.tasks.ran_repair.levels import HISTORY_DAYS
+from nocbench.tasks.ran_repair.levels import HISTORY_DAYS, Level
+from nocbench.tasks.ran_repair.steps import STEPS
 
 # Values that healthy cells have, the usual one first.
 _VARIETY: dict[str, Sequence[Any]] = {
@@ -44,7 +45,7 @@ def with_variety(network: Network, random: np.random.RandomState) -> Network:
 
 
 def records(
-    scene: Scene, causes: Sequence[Cause], faults: Sequence[Fault], untuned: Sequence[Edit]
+    scene: Scene, causes: Sequence[Cause], faults: Sequence[Fault], untuned: Sequence[Edit], level: Level
 ) -> tuple[Record, ...]:
     found = []
     # An outside interferer has a power too, and no record.
@@ -62,12 +63,19 @@ def records(
     used = {edit[:2] for fault in faults for edit in (*fault.edits, *fault.needed)}
     for at in scene.random.permutation(len(scene.network.sites))[: scene.between(0, 2)]:
         found += _sound_upgrade(scene, scene.network.sites[at].name)
-    for edits in (untuned, harmless):
+    tuning = [edit for edit in untuned if not level.tuned or _is_modest(scene.network, edit)]
+    for edits in (tuning, harmless):
         for at in scene.random.permutation(len(edits))[: len(scene.network.sites)]:
             if edits[at][:2] not in used:
                 used.add(edits[at][:2])
                 found.append(Record(scene.between(2, HISTORY_DAYS), edits[at], scene.choice(_NOTES)))
     return tuple(sorted(found, key=lambda record: (record.day, record.before[:2])))
+
+
+def _is_modest(network: Network, before: Edit) -> bool:
+    """In a tuned network a larger step would look like a fault, so it dates from before the records."""
+    step = abs(getattr(network[before.target], before.field) - before.value)
+    return bool(0 < step <= 1.5 * STEPS.get(before.field, step))
 
 
 def _sound_upgrade(scene: Scene, site: str) -> list[Record]:
