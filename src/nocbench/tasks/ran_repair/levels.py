@@ -59,9 +59,9 @@ LEVELS = {
         reports=12, misplaced_m=40, points=300, variation=0.15, tuned=True, judged=160, worse_off=0.02,
     ),
     HARD: Level(
-        sites=(9, 10), causes=(6, 8), cost=(40, 150), settings=1, loud=1, plain=2, old=0.85, complaints=3,
-        changes=10, crews=3, rounds=3, drive_tests=4,
-        reports=6, misplaced_m=60, points=400, variation=0.25, tuned=False, judged=400, worse_off=0.1,
+        sites=(9, 10), causes=(6, 8), cost=(50, 200), settings=1, loud=1, plain=2, old=0.85, complaints=3,
+        changes=8, crews=4, rounds=3, drive_tests=4,
+        reports=8, misplaced_m=60, points=400, variation=0.25, tuned=False, judged=400, worse_off=0.1,
     ),
 }
 # fmt: on
