@@ -11,6 +11,7 @@ import pytest
 import nocbench
 from nocbench.core.errors import InputError
 from nocbench.tasks.ran_repair.baselines import BASELINES
+from nocbench.tasks.ran_repair.builder import Order, build
 from nocbench.tasks.ran_repair.faults import KINDS
 from nocbench.tasks.ran_repair.kind import KIND
 from nocbench.tasks.ran_repair.search import Search
@@ -105,12 +106,11 @@ def test_a_search_ten_times_as_long_gains_under_five_percent(monkeypatch):
         return plan
 
     monkeypatch.setattr(Search, "best", counted)
-    for seed in range(1, 22):
-        case = nocbench.generate("ran-repair", seed=seed, count=1).cases["1"]
-        if case.causes:
-            gains.append(best_gain(case, 10 * lengths[-1]) / case.gain - 1)
-            print(f"{case.level}, {lengths[-1]} evaluations: {gains[-1]:.1%}", flush=True)
-    assert len(gains) == 20 and fmean(gains) < 0.05
+    for seed, level in enumerate((["easy", "medium", "hard"] * 7)[:20]):
+        case = build(Order("1", f"long search:{seed}", level))
+        gains.append(best_gain(case, 10 * lengths[-1]) / case.gain - 1)
+        print(f"{level}, {lengths[-1]} evaluations: {gains[-1]:.1%}", flush=True)
+    assert fmean(gains) < 0.05
 
 
 _PRINT_ALL = """

@@ -22,8 +22,8 @@ LABELS = {
     ),
     "antenna_azimuth": ("the antenna is off its planned azimuth", "الهوائي منحرف عن اتجاهه الأفقي المخطط"),
     "tilt_motor": (
-        "the antenna is stuck at another electrical tilt than the one set",
-        "الهوائي عالق عند ميل كهربائي غير الميل المضبوط",
+        "the antenna is stuck at another electrical tilt than the one set; this always raises a RET alarm",
+        "الهوائي عالق عند ميل كهربائي غير الميل المضبوط؛ ويصدر عن ذلك دائماً إنذار RET",
     ),
     "crossed_feeders": ("two sectors have some feeders swapped", "بعض كابلات التغذية متبادلة بين قطاعين"),
     "feeder_loss": ("a feeder weakens the signal", "كابل تغذية يُضعف الإشارة"),
