@@ -60,8 +60,8 @@ LEVELS = {
     ),
     HARD: Level(
         sites=(9, 10), causes=(6, 8), cost=(50, 200), settings=1, loud=1, plain=2, old=0.85, complaints=3,
-        changes=8, crews=4, rounds=3, drive_tests=4,
-        reports=8, misplaced_m=60, points=400, variation=0.25, tuned=False, judged=400, worse_off=0.1,
+        changes=8, crews=4, rounds=2, drive_tests=3,
+        reports=4, misplaced_m=60, points=250, variation=0.25, tuned=False, judged=400, worse_off=0.1,
     ),
 }
 # fmt: on
