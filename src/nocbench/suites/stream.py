@@ -10,7 +10,7 @@ from nocbench.core.errors import InputError
 from nocbench.core.suite import TASKS_ON_THE_SAME_NETWORKS, Suite
 from nocbench.suites.load import generate
 
-_SHARING_NETWORKS = "ip", "repair"
+_SHARING_NETWORKS = "ip", "repair", "ran-repair"
 
 
 class TaskStream:

@@ -169,6 +169,6 @@ def test_most_upgrades_in_the_records_are_sound(suite):
 
 
 def test_tasks_that_share_a_network_have_faults_of_their_own():
-    stream = nocbench.TaskStream("ran-repair", seed=3, level="easy", fault="dead radio")
+    stream = nocbench.TaskStream("ran-repair", seed=3, level="easy", fault="dead radio", share_networks=True)
     cases = [stream.suite(index).cases["1"] for index in range(3)]
     assert len({case.network.seed for case in cases}) == 1 < len({case.causes for case in cases})
