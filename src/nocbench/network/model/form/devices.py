@@ -46,7 +46,9 @@ def write_device(device: Device, beside: Device | None = None) -> dict[str, Any]
     """The settings and interfaces that it has in common with the device `beside` it are left out."""
     if beside and beside.platform != device.platform:
         beside = None
-    differing = beside and {name for name in _SETTINGS if getattr(device, name) != getattr(beside, name)}
+    differing = (
+        {each for each in _SETTINGS if getattr(device, each) != getattr(beside, each)} if beside else None
+    )
     data: dict[str, Any] = plain.write(device, only=differing, without=("name", "interfaces"))
     ports = [name for name, each in device.interfaces.items() if each.kind is PHYSICAL]
     if ports != device.spec.port_names():
