@@ -221,7 +221,7 @@ def load_built_in() -> SimulatedSuite:
 
 def one_built_in_task(task_id: str) -> SimulatedSuite | None:
     content = content_for(FROZEN, task_id)
-    return content and SimulatedSuite(content, file=FROZEN)
+    return SimulatedSuite(content, file=FROZEN) if content else None
 
 
 def content_for(path: Path, task_id: str) -> Content | None:

@@ -66,7 +66,7 @@ def load_saved(path: Path, stored: SuiteFile) -> RepairSuite:
 
 def one_built_in_task(task_id: str) -> RepairSuite | None:
     content = content_for(FROZEN, task_id)
-    return content and RepairSuite(content, file=FROZEN)
+    return RepairSuite(content, file=FROZEN) if content else None
 
 
 def load_built_in() -> RepairSuite:
