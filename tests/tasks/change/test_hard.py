@@ -6,7 +6,7 @@ import pytest
 
 import nocbench
 from nocbench.tasks.change.suite import ChangeSuite
-from tests.support.windows import case_of, played
+from tests.support.windows import altered, case_of, played
 
 pytestmark = pytest.mark.slow
 
@@ -46,3 +46,17 @@ def test_a_backup_way_that_is_not_mended_is_lost_redundancy():
     result = played(suite, calls[:first] + calls[last + 1 :])
     assert result.failure == "lost_redundancy"
     assert f"a failure of {where.split()[-2]} " in " ".join(result.transcript.measured["fragile"])
+
+
+def test_a_scheduled_job_that_never_rests_congests_the_oracles_way():
+    suite, _, _ = with_trap("scheduled job")
+    batches = tuple(each.model_copy(update={"minutes": 1440}) for each in case_of(suite).batches)
+    steps = played(altered(suite, batches=batches), case_of(suite).oracle).transcript.measured["steps"]
+    assert any("was offered" in step["why"] for step in steps)
+
+
+def test_the_calendar_announces_every_cut_of_a_window():
+    for case in nocbench.load_suite("change").content.tasks:
+        cuts = sorted((e.start, e.end) for e in case.timeline.impairments if e.down and e.start > 0)
+        today = [each for each in case.notices if each.start < 60 * case.minutes]
+        assert cuts == sorted((each.start, each.start + 60 * each.minutes) for each in today)
