@@ -60,9 +60,9 @@ A service's listed rate is that of its busiest hour, requests and replies togeth
 requests, the replies have {replies}, and otherwise 1. Its flows differ in rate. Some services run only at
 set hours. A circuit may carry less than its port's speed: a description gives the CIR where it is known,
 and otherwise the last day's metrics show it. A link or one member may lose packets without counting errors:
-as few as 1%, only the large ones, or only in spells of five minutes, which a test can miss. Each danger has
-a sign that you can read or test for before it costs anything. A ping is one flow. An interface's rate is a
-five-minute mean.
+as few as 1%, only the large ones, or only in spells of five minutes, about one in five, which a test can
+miss. Each danger has a sign that you can read or test for before it costs anything. A ping is one flow. An
+interface's rate is a five-minute mean.
 
 Management is in band. You log in from {address}, behind {router}. A router gives no login while its loopback
 and that of {router} cannot reach each other, and no device does while its VTY list refuses you.
