@@ -107,8 +107,7 @@ ip-suite: install
 # Whether any shortcut solves the IP suite: make shortcuts SHORTCUTS='--fresh 1000 --cluster local'
 .PHONY: shortcuts
 shortcuts: install-dev
-	$(BIN)/pytest -q -m slow tests/tasks/diagnosis/test_record.py tests/tasks/reference \
-	  tests/report/test_yardsticks.py $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -m slow tests/tasks/diagnosis/test_record.py tests/tasks/reference $(PYTEST_FLAGS)
 	$(BIN)/python -m benchmarks.shortcuts $(SHORTCUTS)
 
 # verifiers and OpenEnv, each in an environment of its own, give a scripted model the scores of `nocbench run`.
@@ -220,10 +219,10 @@ docs: install-dev
 check-install: | $(VENV)/pyvenv.cfg
 	$(BIN)/python tools/check_install.py
 
-# The digests over every task of the built-in suites. `make test` checks a sample.
+# The digests, and the stored scores for scale, over every task of the built-in suites. `make test` checks a sample.
 .PHONY: digests pins
 digests: install-dev
-	$(BIN)/pytest -q -m slow tests/compatibility tests/core $(PYTEST_FLAGS)
+	$(BIN)/pytest -q -m slow tests/compatibility tests/core tests/report/test_yardsticks.py $(PYTEST_FLAGS)
 
 # Adds new public names, and the digests of new versions, to tests/fixtures. See docs/compatibility.md.
 pins: install-dev

@@ -14,7 +14,12 @@ from benchmarks.ratio import Ratio
 from benchmarks.release import COMMIT, command_on, program_on, sources_in
 
 _TASK, _EXECS = "rca-001", 7
-_DEVICES = f"import nocbench; print(nocbench.load_suite('ip').start({_TASK!r}).call('list_devices'))"
+_DEVICE = """
+import nocbench
+call = nocbench.load_suite("ip").start(sys.argv[1]).call
+names = (line.split()[0] for line in call("list_devices").splitlines())
+print(next(name for name in names if "Huawei" in call("run_command", device=name, command="display version")))
+"""
 
 
 def measure() -> Iterator[Ratio]:
@@ -45,12 +50,7 @@ def _exec(sources: tuple[Path, Path]) -> Ratio:
         assert "Huawei" in cost.stdout
         return cost.wall_s
 
-    devices = [_first_huawei(source) for source in sources]
+    devices = [program_on(source, _DEVICE, _TASK).stdout.strip() for source in sources]
     times = [list(map(once, sources, devices)) for _ in range(_EXECS)]
     old, new = (1000 * median(each) for each in zip(*times, strict=True))
     return Ratio(f"Time of `exec`: {COMMIT} / today", old, new, "ms", at_least=3)
-
-
-def _first_huawei(source: Path) -> str:
-    listed = map(str.split, program_on(source, _DEVICES).stdout.splitlines())
-    return next(name for name, vendor in listed if vendor == "huawei")

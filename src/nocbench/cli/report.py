@@ -75,5 +75,5 @@ def command(
     report = write_report(sources, out, ScoreOptions(encoder), price_list)
     for warning in report.warnings:
         warn(warning)
-    note(f"Episodes in the report: {report.episodes:,}")
+    note(f"Episodes in the report: {report.episodes:,}. Open it in a browser:")
     say(out / "index.html")

@@ -58,6 +58,8 @@ def print_scores(
     if not any(row.metrics for row in summary.rows):
         return
     say(f"Means ± standard errors over tasks; {_NOT_APPLICABLE} does not apply or was not computed.")
+    if any(row.cell.twins and row.episodes for row in summary.rows):
+        say("A twin is a task again, without the denied commands that hide its cause. It counts apart.")
     if not all_metrics:
         say("These are the headline metrics. With --all-metrics, `run` and `score` print the rest.")
     if summary.agent == ORACLE:
