@@ -30,6 +30,13 @@ def test_its_size_levels_and_causes():
     assert fmean(not task.truth["causes"] for task in suite.tasks) <= 1 / 15
 
 
+def test_no_two_silent_drops_could_pass_for_ports_of_one_card():
+    for task in built_in().tasks:
+        silent = (cause for cause in task.truth["causes"] if cause["label"] == "silent drop")
+        devices = [device for cause in silent for device in dict(cause["places"])]
+        assert len(devices) == len(set(devices))
+
+
 @pytest.mark.parametrize("design", ["enterprise", "fabric", "metro"])
 def test_the_designs_still_build_the_networks_that_it_names(design):
     """If this fails, stored suites no longer open: leave the old builder as it was, and add a new design."""

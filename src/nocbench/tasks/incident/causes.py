@@ -85,7 +85,7 @@ def _next_variant(at: Placement, causes: list[Cause], count: int, strict: bool) 
 
 
 def _fitting(at: Placement, cause: Cause, others: list[tuple[Cause, Effect]], size: float) -> Effect | None:
-    if any(_changed(cause) & _changed(other) for other, _ in others) or _links(cause, at) & at.taken:
+    if any(_clash(cause, other) for other, _ in others) or _links(cause, at) & at.taken:
         return None
     try:
         measured = effect_of(cause, at.designed, 60 * LEVEL[at.level].rules.minutes)
@@ -106,6 +106,13 @@ def _links(cause: Cause, at: Placement) -> set[int]:
     """Those of its drains too, so that one cure or shutdown seldom ends two causes."""
     leaving = at.designed.routing.wires.leaving
     return links_of(cause, at.designed) | {leaving[End(*e)] // 2 for e in cause.drains if e in leaving}
+
+
+def _clash(cause: Cause, other: Cause) -> bool:
+    """Two silent drops at one device would pass for a few ports of one card, which is one cause."""
+    silent = cause.label == other.label == IncidentLabel.SILENT_DROP
+    together = silent and not dict(cause.places).keys().isdisjoint(dict(other.places))
+    return together or bool(_changed(cause) & _changed(other))
 
 
 def _changed(cause: Cause) -> set[str]:
