@@ -56,7 +56,7 @@ several, or none. Some may begin during the first half of the shift. Each cause 
 that is open at the start, or that comes within half an hour after that cause began. One ticket may have
 several causes, and some of them may have no other ticket.
 Loss can be as little as 1% on one member of a bundle. It may come and go in spells of five minutes by the
-clock, at random or only once in every 20 to 30 minutes.
+clock, at random and as seldom as one time in four, or regularly once in every 20 to 30 minutes.
 Tickets are vague, their times and guesses may be wrong, and some have no fault of the network
 behind them. Alarms, errors and changes that cost no service over {NOISE_SHARE:.2%} of its traffic are
 not causes.

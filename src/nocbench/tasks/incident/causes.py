@@ -41,7 +41,8 @@ def draw_causes(at: Placement, count: int, wanted: Sequence[IncidentVariant]) ->
         among = wanted if not found else ()
         variant = at.rng.choice(among) if among else _next_variant(at, [c for c, _ in found], count, strict)
         late = bool(found) and at.rng.random() < LEVEL[at.level].late
-        at.start = 60 * (at.rng.randint(5, 60) if late else -at.rng.randint(20, 180))
+        latest = 20 if variant.elusive else 60  # minutes, so that enough spells are left to find it in
+        at.start = 60 * (at.rng.randint(5, latest) if late else -at.rng.randint(20, 180))
         overlaps = found and at.rng.random() < LEVEL[at.level].overlapping
         at.preferred = (
             at.designed.routing.wires_of(at.rng.choice(found)[1].services[0]) if overlaps else set()

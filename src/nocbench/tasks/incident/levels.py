@@ -61,9 +61,9 @@ LEVEL = {
     ),
     HARD: Level(
         devices=500,
-        causes=(6, 7, 7),
+        causes=(7, 7, 8),
         unseen=5,
-        elusive=3,
+        elusive=5,
         late=0.25,
         overlapping=0.6,
         unrecorded=0.3,
@@ -71,6 +71,6 @@ LEVEL = {
         false_tickets=(2, 3),
         vague=0.6,
         noise=48,
-        rules=Rules(shutdown_loss_s=2, monitored=0.3, lookups=0.4, stale=0.5),
+        rules=Rules(shutdown_loss_s=2, monitored=0.2, lookups=0.3, stale=0.5),
     ),
 }

@@ -14,6 +14,7 @@ from nocbench.tasks.faults.live.labels import IncidentLabel
 from nocbench.tasks.incident.shift import IncidentWorld, Shift
 
 Calls = list[tuple[str, dict[str, Any]]]
+_AVOIDED_COST = 60_000
 
 
 class _CongestedError(Exception):
@@ -40,10 +41,12 @@ class _Oracle:
 
     def work(self, undrained: Collection[int]) -> None:
         case = self.shift.case
-        order = sorted(
-            range(len(case.causes)), key=lambda n: (max(case.effects[n].start, 0), -case.effects[n].impact)
-        )
-        for place in order:
+        # Steering round a whole device comes last, since it takes the room that several drains would need.
+        urgency = [
+            (max(effect.start, 0), cause.label == IncidentLabel.FABRIC, -effect.impact)
+            for cause, effect in zip(case.causes, case.effects, strict=True)
+        ]
+        for place in sorted(range(len(urgency)), key=urgency.__getitem__):
             cause = case.causes[place]
             self._wait_until(case.effects[place].start)
             if cause.mend:
@@ -52,6 +55,8 @@ class _Oracle:
                     self._type(mended.devices[name])
             elif cause.in_configuration:
                 self._undo(cause)
+            elif cause.label == IncidentLabel.FABRIC:
+                self._avoid(place, steer=place not in undrained)
             elif place not in undrained and self._can_drain(cause):
                 full = self._overload()
                 self._set(cause.drains, shutdown=True)
@@ -102,10 +107,8 @@ class _Oracle:
         return sum(load.impact for load in self._loads())
 
     def _can_drain(self, cause: Cause) -> bool:
-        """Not a whole device, nor where the cure is as quick or the rest of a bundle lacks the room."""
-        if not cause.drains or cause.label == IncidentLabel.FABRIC:
-            return False
-        if any(each.remedy is Remedy.BOUNCE for each in cause.cures):
+        """Not where the cure is as quick, nor where the rest of a bundle plainly lacks the room."""
+        if not cause.drains or any(each.remedy is Remedy.BOUNCE for each in cause.cures):
             return False
         wires, nodes = self.noc.live.wires, self.noc.live.steady.converged.state.nodes
         for device, port in cause.drains:
@@ -119,6 +122,24 @@ class _Oracle:
                 ):
                     return False
         return True
+
+    def _avoid(self, place: int, *, steer: bool) -> None:
+        """Raise the IGP's costs on the ways out of a faulty device. What still crosses it needs the cure."""
+        cause, live = self.shift.case.causes[place], self.noc.live
+        if steer:
+            [lost], full = cause.timeline.impairments, self._overload()
+            wanted, routing = self.noc.network.devices[lost.device].copy(), live.steady.routing
+            ways = set(routing.rows[routing.hit_by(lost, lost.wires(live.wires))].flat)
+            for wire in ways.intersection(live.wires.sent_by(lost.device)):
+                port = wanted.interfaces[live.wires.senders[wire].interface]
+                routed = wanted.interfaces[port.bundle or port.name]
+                if igp := routed.ospf or routed.isis:
+                    igp.cost = _AVOIDED_COST
+            self._type(wanted)
+            if self._overload() > full:
+                raise _CongestedError(place)
+        if not list(self.world.handled())[place]:
+            self._cure(cause.cures[0])
 
     def _cure(self, cure: Cure) -> None:
         if cure.remedy is Remedy.BOUNCE:

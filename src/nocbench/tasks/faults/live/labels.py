@@ -49,9 +49,9 @@ class IncidentLabel(StrEnum):
     )
     FABRIC = (
         "failing fabric module",
-        "one device loses packets between its ports, and no counter shows it: a few flows whichever ports "
+        "one device loses packets between its ports, and no counter shows it: some flows whichever ports "
         "they take, or what comes from one neighbour and goes to one other, while the rest of both links' "
-        "traffic passes. Name that device. Cure: replace the card at any of its ports",
+        "traffic passes; perhaps only at times. Name that device. Cure: replace the card at any of its ports",
     )
     STALE_ENTRY = (
         "stale forwarding entry",

@@ -23,6 +23,7 @@ from nocbench.tasks.faults.live.physical import (
 )
 from nocbench.tasks.faults.live.placement import LEAST_STREAMS, Placement, Wire, whole_link
 
+_LEAST_FLOW_LOSS = 0.05  # so that the few flows of a probe that meet it stand out
 _PAIR_SHARE = 0.6  # of either link's streams at most, so that probes show the rest to be clean
 
 
@@ -110,6 +111,19 @@ class SomeFlowsAtIntervals(AtIntervals):
         return spells | {"flows": flows, "loss": round(spells["loss"] / flows, 4)}
 
 
+class SeldomAndFew(AtIntervals):
+    """Nothing says when the next spell will come, and few of a probe's flows meet it."""
+
+    variant = "a few flows, in rare bursts"
+    size = 0.3
+    weights = Weights(0, 0, 2.5)
+
+    @classmethod
+    def effect(cls, at: Placement) -> dict[str, Any]:
+        flows, duty = round(at.rng.uniform(0.15, 0.25), 2), round(at.rng.uniform(0.25, 0.33), 2)
+        return {"flows": flows, "duty": duty, "loss": round(1.2 * usual_loss(at) / flows, 4)}
+
+
 class UnderLoad(SilentPort):
     """A fabric lane has failed. The port is clean in the quiet hours, and once it is drained."""
 
@@ -188,17 +202,23 @@ class FabricFlows(IncidentFault):
     label = IncidentLabel.FABRIC
     variant = "a few flows through one device"
     elusive = True
-    weights = Weights(0, 0.3, 1.5)
+    weights = Weights(0, 0.3, 0.8)
+    flows = 0.04, 0.09
+
+    @classmethod
+    def timed(cls, at: Placement, lost: Impairment) -> Impairment:
+        return lost
 
     @classmethod
     def draw(cls, at: Placement) -> Cause | None:
         if (wire := at.wire(lambda each: each.shared)) is None:
             return None
         routing, device = at.designed.routing, wire.receiver.device
-        lost = Impairment(device, start=at.start, flows=round(at.rng.uniform(0.04, 0.09), 3))
+        lost = Impairment(device, start=at.start, flows=round(at.rng.uniform(*cls.flows), 3))
         if len(streams := routing.hit_by(lost, lost.wires(routing.wires))) < LEAST_STREAMS:
             return None
-        return inside(at, replace(lost, loss=at.loss_among(streams, 0.5)))
+        loss = max(at.loss_among(streams, 0.5), _LEAST_FLOW_LOSS)
+        return inside(at, cls.timed(at, replace(lost, loss=loss)))
 
 
 class FabricPair(FabricFlows):
@@ -206,7 +226,7 @@ class FabricPair(FabricFlows):
 
     variant = "from one neighbour to one other"
     size = 0.7
-    weights = Weights(0, 0.3, 2.5)
+    weights = Weights(0, 0.3, 1.2)
 
     @classmethod
     def draw(cls, at: Placement) -> Cause | None:
@@ -223,8 +243,26 @@ class FabricPair(FabricFlows):
         streams = routing.hit_by(lost, sides[0])
         if not LEAST_STREAMS <= len(streams) <= _PAIR_SHARE * min(len(streams_on(at, e)) for e in sides):
             return None
-        lost = replace(lost, loss=round(cls.size * at.loss_among(streams, 0.15), 4))
-        return inside(at, lost)
+        return inside(at, cls.timed(at, replace(lost, loss=round(0.7 * at.loss_among(streams, 0.15), 4))))
+
+
+class FabricFlowsAtIntervals(FabricFlows):
+    variant = "some flows through one device, at intervals"
+    size = 0.4
+    weights = Weights(0, 0, 1.2)
+    flows = 0.1, 0.2
+
+    @classmethod
+    def timed(cls, at: Placement, lost: Impairment) -> Impairment:
+        return replace(lost, every_slots=at_intervals(at)["every_slots"], loss=2 * lost.loss)
+
+
+class FabricPairAtIntervals(FabricPair, FabricFlowsAtIntervals):
+    """Each test that tells the device from a link takes a spell of its own."""
+
+    variant = "from one neighbour to one other, at intervals"
+    size = 0.3
+    weights = Weights(0, 0, 2.5)
 
 
 class StaleEntry(IncidentFault):
