@@ -85,4 +85,5 @@ protection removed, an MTU lowered, or management access changed.
 Labels
 {meanings}
 For a fault of a link, name either end by its physical port: the member, not the bundle. For a few
-ports of one card, any one will do, and for a stale entry, the bundle or a member."""
+ports of one card, any one will do, and for a stale entry, the bundle or a member. A mistake that
+was made on two twins is one cause: name either or both."""

@@ -13,7 +13,7 @@ class Level(NamedTuple):
     unseen: int
     """How many of them, at least, are loss that no counter, alarm or configuration shows."""
     elusive: int
-    """How many of those, at least, come only at intervals or lie between a device's ports."""
+    """How many of those, at least, come only in rare spells or lie between a device's ports."""
     late: float
     """The share of causes, after the first, that begin during the shift."""
     overlapping: float
