@@ -94,7 +94,8 @@ def hash_lookup(
     direction: str = "request",
 ) -> str:
     """Ask one device by which interface and bundle member it sends one flow on, if any flow between the two
-    hosts comes to it. Every device hashes the five-tuple with a seed of its own. Older software cannot be asked."""
+    hosts comes to it. Every device hashes the five-tuple with a seed of its own.
+    Older software cannot be asked."""
     name, flow = noc.device(device).name, _flow(noc, client, server, protocol, port)
     if not noc.has_lookup(noc.network.devices[name]):
         raise CallError(f"the software of {name} has no hash lookup", CallOutcome.DENIED)
