@@ -4,8 +4,8 @@ Each stream runs with its defaults in a fresh process, through `Environments`. A
 of `reset` over the indices from 1 on; task 0 comes with the imports and is not counted. A few tasks take ten
 times as long as most, so the mean needs dozens.
 
-The release gives each task a network of its own, as today's default does. The rows with `share_networks`
-measure less work. The release's default also had the reference agent solve each task, which today's does not.
+The release gives each task a network of its own, as today's default does. The release's default also had the
+reference agent solve each task, which today's does not.
 """
 
 import json
@@ -38,10 +38,6 @@ def measure() -> Iterator[Ratio]:
     for name, count in _TASKS.items():
         row = f"CPU for a task of the stream `{name}`: {COMMIT} / today"
         yield Ratio(row, then[name], _ms_for_a_task(today, name, count), "ms", at_least=10)
-        shared = _ms_for_a_task(today, name, count, share_networks=True)
-        yield Ratio(
-            f"{row} with `share_networks`, which is less varied", then[name], shared, "ms", at_least=10
-        )
     for name in _NEWER:
         row = f"CPU for a task: the stream `{name}` at `medium` / `ip` at {COMMIT}"
         yield Ratio(
