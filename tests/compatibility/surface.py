@@ -116,7 +116,7 @@ def _python():
         for member in members.split():
             if hasattr(owner, member) or member in assigned:
                 yield f"python {owner.__name__}.{member}"
-                if inspect.isroutine(method := getattr(owner, member, None)):
+                if inspect.isroutine(method := getattr(owner, member, None)) and callable(method):
                     yield from _parameters(f"{owner.__name__}.{member}", method)
 
 
