@@ -1,5 +1,6 @@
 """A random search over every cell and setting, which shares none of the oracle's choices of what to try."""
 
+import itertools
 import math
 
 from nocbench.radio.numbers import random_state
@@ -61,11 +62,14 @@ def best_gain(case, evaluations):
         )
 
     plan = best = case.plan
-    while utility.evaluations < evaluations:
+    for tried in itertools.count():
+        # A plan that was tried before costs no evaluation, and near a peak few others are left.
+        if (done := max(utility.evaluations, tried / 3) / evaluations) >= 1:
+            break
         trial = step(plan)
         if not search.fits(trial):
             trial = without(trial, pick([a for a in plan if a.by_crew == trial[-1].by_crew]))
-        allowed = 2 * (1 - utility.evaluations / evaluations) * math.log(1 - random.random_sample())
+        allowed = 2 * (1 - done) * math.log(1 - random.random_sample())
         needed = search.gain(plan) + allowed
         if search.gain_near(trial, plan, needed) >= needed:
             plan = trial
