@@ -19,7 +19,7 @@ def test_its_size_levels_and_requests():
     assert FROZEN.stat().st_size < 3_000_000
     assert Counter(task.level for task in suite.tasks) == {"easy": 20, "medium": 30, "hard": 50}
     assert len({task.group for task in suite.tasks}) == len(suite)
-    assert len({item["kind"] for item in items} & set(REQUESTS)) == 19
+    assert {item["kind"] for item in items} == set(REQUESTS)
     assert 0 < sum(bool(item["obstacle"]) for item in items) <= len(items) / 10
 
 
