@@ -152,9 +152,9 @@ class Assembly:
             began = live.now
             for tool, arguments in calls:
                 reply = world.call(tool, arguments)
-                faulty = any(
-                    e.impairment and len(live.steady.routing.crossing(e.wire)) for e in live.load().losses
-                )
+                # Between its spells too, since another engineer's times differ from the oracle's.
+                lossy = (each for each in live.impairments if each.loss and each.stands(live.now))
+                faulty = any(len(live.steady.routing.hit_by(e, e.wires(live.wires))) for e in lossy)
                 if (
                     reply.outcome is not CallOutcome.OK
                     or live.hits
