@@ -7,6 +7,7 @@ import nocbench
 from nocbench.core.errors import InputError
 from nocbench.core.tools import CallOutcome
 from nocbench.network.designs import build
+from nocbench.network.traffic.impairments import Impairment
 from nocbench.network.vendors.difference import commands_between
 from nocbench.tasks.incident.suite import IncidentSuite
 from tests.support.shifts import played, shift_with
@@ -280,3 +281,15 @@ def test_a_long_list_comes_in_pages(monkeypatch):
     listed = [line.split()[0] for call in calls for line in call.output.splitlines() if line.startswith("S")]
     assert "or for page 2" in calls[0].output
     assert listed == [each.name for each in start(suite).routing.demand.services]
+
+
+def test_a_monitor_shows_a_short_outage_by_its_share_of_the_sample():
+    suite = shift_with(LASER)
+    world = suite.shift(suite.task_ids[0]).open()
+    live, routing = world.noc.live, world.noc.live.steady.routing
+    number = next(n for n, lost in enumerate(live.load().lost_by_service) if not lost)
+    device, port = routing.wires.senders[routing.rows[64 * number, 0]]
+    live.impair(Impairment(device, (port,), "both", 135, 165, loss=1))  # a tenth of the sample, in its middle
+    world.call("wait", {"minutes": 5})
+    series = world.call("metrics", {"service": world.noc.services[number].name}).text
+    assert 5 < float(series.splitlines()[-2].split()[-1]) < 15

@@ -39,9 +39,10 @@ devices give no login."""
 
 TRAFFIC = """\
 Each flow is hashed onto one equal-cost branch and one bundle member at each hop, and its replies are hashed
-on their own. When a bundle's members change, its flows are shared out anew. Load follows the time of day, as
-it did yesterday, and a link drops what it is offered beyond its speed, so moving traffic can congest
-something else. Probe agents and monitors lose up to 0.4% of their packets by themselves."""
+on their own. A bundle's working members divide the range of hashes evenly, in order, so a shutdown moves
+some of the other members' flows too. Load follows the time of day, as it did yesterday, and a link drops
+what it is offered beyond its speed, so moving traffic can congest something else.
+Probe agents and monitors lose up to 0.4% of their packets by themselves."""
 
 
 def briefing(rules: Rules, labels: Mapping[str, str], design_note: str) -> str:

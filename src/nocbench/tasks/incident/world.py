@@ -117,6 +117,5 @@ class LiveWorld(DeviceWorld):
         noc.spend(seconds)
         left, unread = (noc.end - noc.live.now) // 60, len(records.ticket_lines(noc)) - self._tickets_seen
         state = f"{left} min left" if noc.live.now < noc.end else "the shift has ended"
-        return replace(
-            reply, text=f"{reply.text}\n[{noc.clock()}, {state}{f', new tickets: {unread}' * bool(unread)}]"
-        )
+        state += f", new tickets: {unread}" * bool(unread)
+        return replace(reply, text=f"{reply.text}\n[{noc.live.time():%H:%M:%S}, {state}]")

@@ -93,10 +93,12 @@ def _monitor_losses(noc: Noc, numbers: list[int], start: int, end: int) -> list[
     """In percent. A monitor sends round trips on the service's own flows."""
     lost = [0] * len(numbers)
     for at in range(start, end, SLOT_S):
-        load = noc.live.load(at + SLOT_S // 2)
-        one_way = load.lost_by_service / load.offered_by_service
+        spans = ((noc.live.load(a), (b - a) / SLOT_S) for a, b in noc.live.periods(at, at + SLOT_S))
+        both_ways = np.sum(
+            [share * (1 - e.lost_by_service / e.offered_by_service) ** 2 for e, share in spans], 0
+        )
         for place, each in enumerate(numbers):
-            passing = (1 - one_way[each]) ** 2 * (1 - probe_noise(noc, noc.services[each].flow.source))
+            passing = both_ways[each] * (1 - probe_noise(noc, noc.services[each].flow.source))
             rng = random.Random(f"{noc.network.name} {each} {at}")
             lost[place] += lost_of(MONITOR_PACKETS, 1 - float(passing), rng)
     return [100 * each * SLOT_S / MONITOR_PACKETS / (end - start) for each in lost]

@@ -62,7 +62,8 @@ def probe(
     size: int = 200,
 ) -> str:
     """Send test flows between two hosts, and count the round trips that each loses. Every host has our
-    probe agent, even one that gives no login."""
+    probe agent, even one that gives no login.
+    All packets meet the network as it is when the call begins."""
     flow, ports = _flow(noc, client, server, protocol, port, size), _ports(source_ports)
     if len(ports) * packets > _MOST_PACKETS:
         raise CallError(f"one call sends at most {_MOST_PACKETS:,} packets")
