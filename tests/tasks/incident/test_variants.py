@@ -157,6 +157,12 @@ def test_probes_pass_while_names_do_not_resolve():
     assert world.noc.live.load().impact > 0
 
 
+def test_a_flapping_link_raises_an_alarm_at_both_ends():
+    shift = drawn("flapping port")
+    rows = [line.split() for line in shift.open().call("alarms", {"filter": "LINK_FLAP"}).text.splitlines()]
+    assert {(row[1], row[3]) for row in rows[1:-1]} == set(shift.case.causes[0].places)
+
+
 def test_a_link_that_is_shut_down_stops_flapping():
     shift = drawn("flapping port")
     _, world = plan(shift)

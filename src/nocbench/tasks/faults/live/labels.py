@@ -43,15 +43,16 @@ class IncidentLabel(StrEnum):
     )
     SILENT_DROP = (
         "silent drop",
-        "a port, or a few ports of one card, on our own fibre lose packets that no counter shows; perhaps "
-        "only some flows, one application's port or large packets, at times, or under load. "
+        "a port, or a few ports of one card, on our own fibre lose packets that no error counter shows; "
+        "perhaps only some flows, one application's port or large packets, at times, or under load. "
         "Cure: replace the card, naming either end",
     )
     FABRIC = (
         "failing fabric module",
-        "one device loses packets between its ports, and no counter shows it: some flows whichever ports "
-        "they take, or what comes from one neighbour and goes to one other, while the rest of both links' "
-        "traffic passes; perhaps only at times. Name that device. Cure: replace the card at any of its ports",
+        "one device loses packets between its ports, and no error counter shows it: some flows whichever "
+        "ports they take, or what comes from one neighbour and goes to one other, while the rest of both "
+        "links' traffic passes; perhaps only at times. Name that device. "
+        "Cure: replace the card at any of its ports",
     )
     STALE_ENTRY = (
         "stale forwarding entry",

@@ -1,6 +1,7 @@
 """What the monitoring system has collected: metrics, alarms and logs."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -9,7 +10,7 @@ from nocbench.core.tools import CallOutcome
 from nocbench.network.live.history import METERED_S
 from nocbench.network.live.moment import HIGH_PERCENT, Moment
 from nocbench.network.model.addresses import format_address
-from nocbench.network.model.services import Event
+from nocbench.network.model.services import Event, EventKind
 from nocbench.network.protocols.records import End
 from nocbench.network.telemetry.transceivers import DARK_DBM, LOW_RECEIVED_DBM
 from nocbench.network.traffic.impairments import SLOT_S
@@ -23,7 +24,7 @@ MONITOR_PACKETS = 300
 _RECENT_S = 1800
 _TOP = 12
 _MOST_SAMPLES = 48
-_MANY_ERRORS = 100
+_MANY_ERRORS, _MANY_FLAPS = 100, 2
 
 
 def probe_noise(noc: Noc, host: str) -> float:
@@ -35,7 +36,11 @@ def probe_noise(noc: Noc, host: str) -> float:
     device="Its cabled ports over the last half hour.",
     port="With device: that port over time.",
     service="That service's monitor over time.",
-    hours=number("How far back a series goes; 2 by default.", 1, METERED_S // 3600),
+    hours=number(
+        "How far back a series goes; 2 by default. Past 4, a row is the mean of several samples.",
+        1,
+        METERED_S // 3600,
+    ),
 )
 def metrics(noc: Noc, device: str = "", port: str = "", service: str = "", hours: int = 2) -> str:
     """Polled figures, in five-minute samples: load, errors, discards and light of ports, and the loss that
@@ -170,6 +175,10 @@ def alarms(noc: Noc, filter: str = "") -> str:
         end, level = live.wires.receiver(wire), live.light(wire).received_dbm
         if DARK_DBM < level < LOW_RECEIVED_DBM and not noc.network.devices[end.device].owner:
             found.append(("minor", end.device, f"RX_POWER_LOW {end.interface} {level:.1f} dBm"))
+    downs = (e for e in live.logs() if e.kind is EventKind.LINK_DOWN and e.at > live.now - _RECENT_S)
+    for (name, port), count in Counter((each.device, each.subject) for each in downs).items():
+        if count >= _MANY_FLAPS and not noc.network.devices[name].owner:
+            found.append(("major", name, f"LINK_FLAP {port} {count} times in 30 min"))
     found += [(e.severity, e.device, e.text) for e in live.timeline.alarms if e.at <= live.now < e.until]
     order = "critical", "major", "minor", "warning"
     found.sort(key=lambda row: (order.index(row[0]), row[1]))
