@@ -42,7 +42,7 @@ Each flow is hashed onto one equal-cost branch and one bundle member at each hop
 on their own. A bundle's working members divide the range of hashes evenly, in order, so a shutdown moves
 some of the other members' flows too. Load follows the time of day, as it did yesterday, and a link drops
 what it is offered beyond its speed, so moving traffic can congest something else.
-Probe agents and monitors lose up to 0.4% of their packets by themselves."""
+Probe agents and monitors lose up to 0.4% of their packets on average by themselves."""
 
 
 def briefing(rules: Rules, labels: Mapping[str, str], design_note: str) -> str:

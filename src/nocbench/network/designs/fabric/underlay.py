@@ -22,6 +22,9 @@ class Centre:
 
 
 class Underlay:
+    reflectors = "spines"
+    """What the design note calls them."""
+
     def __init__(self, builder: Builder) -> None:
         self.builder, rng = builder, builder.rng
         self.links, self._loopbacks, self._vteps = (
@@ -104,7 +107,7 @@ class Underlay:
                 configure.ibgp(near, far, Family.EVPN, client=False)
         self.builder.note(
             "The border leaves join the two data centres by two authenticated links in area 0. The fabric "
-            f"is one AS, {self.asn}; the spines of one centre peer with those of the other. BGP runs "
-            "between the first loopbacks and VXLAN between the second. Fabric links have an MTU of "
-            f"{self._mtu}."
+            f"is one AS, {self.asn}; the {self.reflectors} of one centre peer with those of the other. "
+            "BGP runs between the first loopbacks and VXLAN between the second. Fabric links have an MTU "
+            f"of {self._mtu}."
         )

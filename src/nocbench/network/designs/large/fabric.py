@@ -33,6 +33,8 @@ def build(seed: int, devices: int) -> Network:
 class _Pods(Underlay):
     """A centre's `spines` are its two route reflectors, which carry no traffic."""
 
+    reflectors = "route reflectors"
+
     def __init__(self, builder: Builder, pods: int, leaves: int) -> None:
         self._pods, self._leaves = pods, leaves
         super().__init__(builder)

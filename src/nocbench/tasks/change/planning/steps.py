@@ -36,7 +36,7 @@ class Undo:
 
     @property
     def words(self) -> str:
-        return f"put back: {self.edit.words}"
+        return f"undo: {self.edit.words}"
 
 
 @dataclass(frozen=True)
