@@ -157,6 +157,11 @@ def test_probes_pass_while_names_do_not_resolve():
     assert world.noc.live.load().impact > 0
 
 
+def test_policed_arp_loses_packets_in_the_gateway_that_raises_the_alarm():
+    events = drawn("control-plane policing drops ARP").case.causes[0].timeline
+    assert {each.device for each in events.impairments} == {each.device for each in events.alarms}
+
+
 def test_a_flapping_link_raises_an_alarm_at_both_ends():
     shift = drawn("flapping port")
     rows = [line.split() for line in shift.open().call("alarms", {"filter": "LINK_FLAP"}).text.splitlines()]

@@ -1,5 +1,6 @@
 """Tables, pools, queues and limits that run out."""
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +17,7 @@ from nocbench.network.traffic.impairments import Drop, Impairment
 from nocbench.tasks.faults.live.base import ANY, Cause, Cure, IncidentFault, Remedy, Weights
 from nocbench.tasks.faults.live.changes import Changes, Misconfiguration, streams_on
 from nocbench.tasks.faults.live.edge import OnALease
-from nocbench.tasks.faults.live.hosts import by_host, gateway_of, neighbours, our_hosts
+from nocbench.tasks.faults.live.hosts import by_host, gateway_of, our_hosts
 from nocbench.tasks.faults.live.labels import IncidentLabel
 from nocbench.tasks.faults.live.physical import on_wire, own_fibre, usual_loss
 from nocbench.tasks.faults.live.placement import Placement
@@ -83,17 +84,14 @@ class ArpFlood(IncidentFault):
         if not (hosts := list(our_hosts(at))):
             return None
         host = at.rng.choice(hosts)
-        victims = [host, *neighbours(at, host, hosts)]
-        streams = streams_on(at, (each.wire ^ 1 for each in victims))
-        if not (len(streams) and (gateway := gateway_of(at, host))):
+        if not (gateway := gateway_of(at, host)):
             return None
-        loss = min(round(at.loss_among(streams) / 0.6, 4), 1)
-        lost = [
-            Impairment(
-                each.end.device, (each.end.interface,), "in", at.start, loss=loss, drop=Drop.LINE, duty=0.6
-            )
-            for each in victims
-        ]
+        # The gateway drops what it cannot resolve, so traffic that stays on the segment passes.
+        unresolved = Impairment(gateway, start=at.start, duty=0.6, destination=str(host.address.network))
+        routing = at.designed.routing
+        if not len(streams := routing.hit_by(unresolved, unresolved.wires(routing.wires))):
+            return None
+        lost = [replace(unresolved, loss=min(round(at.loss_among(streams) / 0.6, 4), 1))]
         alarm = f"CPU_POLICER drops ARP, the most from {host.mac}"
         return by_host(at, host, lost, gateway, alarm, Resource.ARP_POLICER)
 
