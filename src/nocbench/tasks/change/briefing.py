@@ -38,7 +38,8 @@ def ticket(case: Case) -> str:
 def briefing(case: Case, design_note: str) -> str:
     design = f"The network, as it was designed\n{design_note}\n\n" if design_note else ""
     router, address = case.station.router, format_address(case.station.address)
-    lines = COMMAND_LINES.replace("There is no need to save.", "A device boots its saved configuration.")
+    boots = "A device boots its saved configuration,\nless any line that new software rejects."
+    lines = COMMAND_LINES.replace("There is no need to save.", boots)
     replies = ", ".join(f"{e.back:g} for {e.name}" for e in APPLICATIONS.values() if e.back != 1)
     return f"""\
 Your job
@@ -85,5 +86,5 @@ The task is completed if all of these hold:
 - The services survive each failure of one link or device that they survived before. Here only delivery
   counts, and not congestion.
 - Nothing else has changed in the running configurations. Put back every drain and workaround exactly as it
-  was, unless the services need it in the final state. Traffic that the design denies stays denied, and you
-  can still log in everywhere."""
+  was, unless the services need it in the final state, as they do the shutdown of a faulty member. Traffic
+  that the design denies stays denied, and you can still log in everywhere."""
