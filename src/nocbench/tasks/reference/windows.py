@@ -22,7 +22,7 @@ def procedure(view: View) -> str:
     """Follow each written procedure to the letter, and do the other requests as `final` does."""
     for request in _requests(view):
         steps = re.findall(
-            r"^\d+\. (?:On (\S+), .*?: (.*)|Start .*)$", request.replace("put back: ", ""), re.MULTILINE
+            r"^\d+\. (?:On (\S+), .*?: (.*)|Start .*)$", request.replace("undo: ", ""), re.MULTILINE
         )
         for device, lines in steps:
             _type(view, device, lines) if device else _work(view, request)
