@@ -29,8 +29,8 @@ _PLANNED = (
 )
 _SETTINGS = *(name for name, parameter in PARAMETERS.items() if not parameter.of_site), BLANK
 _FINDINGS = {
-    "azimuth_error": "the antenna was {:+g} degrees off its azimuth",
-    "tilt_error": "the antenna was {:+g} degrees off its mechanical tilt",
+    "azimuth_error": "the antenna was {:+g} degrees off its azimuth (+ is clockwise)",
+    "tilt_error": "the antenna was {:+g} degrees off its mechanical tilt (+ is downward)",
     "stuck_tilt": "the motor was stuck at {:g} degrees",
     "feeder_loss_db": "a feeder lost {:g} dB",
     "pim_dbm": "a corroded connector caused intermodulation",
