@@ -13,8 +13,9 @@ from nocbench.network.live.moment import Moment
 from nocbench.network.live.network import LiveNetwork
 from nocbench.network.live.probing import exit_of
 from nocbench.network.model.addresses import format_address as ip
+from nocbench.network.model.patches import patch_between
 from nocbench.network.model.services import EventKind
-from nocbench.network.telemetry.timeline import Alarm, Timeline
+from nocbench.network.telemetry.timeline import Alarm, Commit, Timeline
 from nocbench.network.traffic.impairments import Drop, Impairment
 from nocbench.network.vendors.backend import run_command
 from nocbench.network.vendors.base import number_of
@@ -166,3 +167,24 @@ def test_software_without_a_hash_lookup_refuses_the_command_too():
     worlds = (LiveWorld(Noc(live, Rules(lookups=share))) for share in (1, 0))
     outcomes = [world.call("run_command", {"device": name, "command": line}).outcome for world in worlds]
     assert outcomes == ["ok", "syntax_error"]
+
+
+def test_past_light_follows_shutdowns_and_a_cut_darkens_both_fibres():
+    start = steady("fabric")
+    end, other = busy_ends(start)[0], busy_ends(start)[-1]
+    shut = start.network.fork(end.device)
+    shut.devices[end.device].interfaces[end.interface].shutdown = True
+    cut = Impairment(other.device, (other.interface,), start=-900, end=-300, down=True)
+    live = live_with("fabric", cut, commits=(Commit(-600, patch_between(start.network, shut)),))
+    live.advance(600)
+    live.adopt(live.steady.converged.after(start.network))
+    live.advance(600)
+    wire, cable = live.wires.leaving[end], live.wires.leaving[other]
+    assert [live.light(wire, at).sent_dbm == -40 for at in (-900, -300, 300, 900)] == [
+        False,
+        True,
+        True,
+        False,
+    ]
+    assert [live.light(each, -600).received_dbm for each in (cable, cable ^ 1)] == [-40, -40]
+    assert live.light(cable, -200).received_dbm > -10

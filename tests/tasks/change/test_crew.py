@@ -7,6 +7,7 @@ from nocbench.network.model.addresses import Prefix, format_address
 from nocbench.network.model.patches import patch_between
 from nocbench.network.model.routing import StaticRoute
 from nocbench.network.protocols.records import End
+from nocbench.network.telemetry.timeline import Timeline
 from nocbench.network.traffic.impairments import Drop, Impairment
 from nocbench.tasks.change.rates import RESTING, with_rates
 from nocbench.tasks.change.schema import Batch, Notice
@@ -109,3 +110,39 @@ def test_a_scheduled_job_has_its_rate_for_its_minutes_alone():
     assert rates == pytest.approx([3 * usual * share for share in (RESTING, 1, 1, RESTING)])
     with pytest.raises(InputError, match="names no service"):
         with_rates(routing, 1, [Batch(service=9999, start_s=0, minutes=1, factor=1)])
+
+
+def test_a_router_without_power_sends_no_light_and_gives_no_login():
+    suite = window_with("reload a router")
+    job, wires = case_of(suite).jobs["W1"], start_of(suite).routing.wires
+    own = End(job.boots, wires.ports[job.boots][0])
+    episode = suite.start(suite.task_ids[0])
+    episode.call("start_work", job="W1")
+    assert "is powered off" in episode.call("list_commands", device=job.boots)
+    episode.call("wait", minutes=job.minutes + 15)
+    assert "Error" not in episode.call("list_commands", device=job.boots)[:6]
+
+    def dark(end):
+        """For each sample: whether the port sent no light, and got none."""
+        rows = episode.call("metrics", device=end.device, port=end.interface).splitlines()[2:-1]
+        return [tuple(cell == "-40.0" for cell in row.split()[-2:]) for row in rows]
+
+    near, far = dark(own), dark(wires.receiver(wires.leaving[own]))
+    assert near.count((True, True)) == far.count((False, True)) == job.minutes // 5
+    assert set(near) == {(True, True), (False, False)} and near[-1] == (False, False)
+
+
+def test_loss_that_begins_between_two_steps_is_listed_at_its_own_time():
+    splice = window_with("splice a link")
+    wires = start_of(splice).routing.wires
+    host = next(e for e in wires.senders if e.device == start_of(splice).routing.demand.services[0].server)
+    spell = Impairment(host.device, start=600, end=900, loss=0.01, drop=Drop.LINE)
+    cut = Impairment(host.device, start=1800, end=2700, down=True)
+    notice = Notice(start=1800, minutes=15, who="field team", text="new optics")
+    suite = altered(splice, timeline=Timeline(impairments=(spell, cut)), notices=(notice,))
+    before, _, after = round_the_job(suite)
+    calls = [*(e for e in before if e[0] != "wait"), ("wait", {"minutes": 32}), *after]
+    steps = played(suite, calls).transcript.measured["steps"]
+    lossy = [(step["at"], step["text"][:9]) for step in steps if step["lost_gbit"] or step["why"]]
+    assert lossy == [(600, "(no step:"), (1800, "(PW-7301 ")]
+    assert any(1800 < step["at"] < 2700 for step in steps)

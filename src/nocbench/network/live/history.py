@@ -8,8 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from nocbench.network.live.steady import Steady, with_cuts
+from nocbench.network.model.device import Device
 from nocbench.network.model.network import Network
-from nocbench.network.model.patches import patched
+from nocbench.network.model.patches import Patch, patched
 from nocbench.network.telemetry.timeline import Timeline
 from nocbench.network.traffic.impairments import ALWAYS, SLOT_S, Impairment
 from nocbench.network.traffic.load import Load
@@ -37,11 +38,20 @@ class History:
         self._routings = {ALWAYS: designed.routing} if ALWAYS not in moves else {}
         self._routings[self.moves[-1]] = self.start.routing
         self._loads: dict[float, Load] = {}
+        self._devices: dict[tuple[str, int], Device] = {}
 
     def network_at(self, at: float) -> Network:
         patches = [each.patch for each in self.timeline.commits if each.at <= at]
         network = patched(self.designed.network, patches) if patches else self.designed.network
         return with_cuts(network, cut_links(self.wires, self.timeline.impairments, at))
+
+    def device_at(self, name: str, at: float) -> Device:
+        done = (each.patch for each in self.timeline.commits if each.at <= at)
+        own: Patch = tuple(edit for patch in done for edit in patch if edit[0][0] == name)
+        if (name, len(own)) not in self._devices:
+            alone = Network(devices={name: self.designed.network.devices[name]})
+            self._devices[name, len(own)] = patched(alone, [own]).devices[name]
+        return self._devices[name, len(own)]
 
     def routing(self, at: float) -> Routing:
         since = self.moves[bisect_right(self.moves, at) - 1]

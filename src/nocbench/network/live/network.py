@@ -13,13 +13,14 @@ from nocbench.core.errors import NocbenchError
 from nocbench.network.converged import ConvergedNetwork
 from nocbench.network.live.history import History, cut_links, cut_times, periods
 from nocbench.network.live.steady import Steady, with_cuts
+from nocbench.network.model.device import Device
 from nocbench.network.model.patches import devices_of, patched
 from nocbench.network.model.services import EventKind
 from nocbench.network.telemetry.optics import light
-from nocbench.network.telemetry.timeline import Logged, Timeline
+from nocbench.network.telemetry.timeline import Alarm, Logged, Timeline
 from nocbench.network.telemetry.transceivers import DARK_DBM, Light
 from nocbench.network.telemetry.transitions import transitions
-from nocbench.network.traffic.impairments import ALWAYS, SLOT_S, Impairment
+from nocbench.network.traffic.impairments import ALWAYS, NEVER, SLOT_S, Impairment
 from nocbench.network.traffic.load import ByInterface, Carried, Load
 from nocbench.network.traffic.noise import Floats
 from nocbench.network.traffic.routing import Routing
@@ -37,7 +38,11 @@ class LiveNetwork:
         self.steady: Steady = history.start
         self._impairments = {each: each for each in self.timeline.impairments}
         """As planned, and as they turn out."""
+        self._pauses: dict[Impairment, list[int]] = {}
+        """By the planned one: when it was paused, and resumed, in turn."""
         self._moves, self._routings = [0], [history.start.routing]
+        self._versions: dict[str, list[tuple[int, Device]]] = {}
+        """Of each device that changed in this episode, with their times."""
         self._logs: dict[str, list[Logged]] = {}
         for line in (*self.timeline.logs, *self._planned_logs()):
             self.log(line)
@@ -48,6 +53,7 @@ class LiveNetwork:
         self._interface_totals: dict[tuple[str, int | None], tuple[int, ByInterface]] = {}
         """The last readings, with their times, by the restart from which they count."""
         self._restarts: dict[str, list[int]] = {}
+        self._power_cuts: dict[str, list[tuple[int, int]]] = {}
         self.ldp_up: dict[tuple[str, str], int] = {}
         """When each session that came up in this episode last did, by its two devices. No log has them."""
 
@@ -73,6 +79,7 @@ class LiveNetwork:
         for device, node in new.items():
             if node.device is not old[device].device:
                 self._changed[device] = self.now
+                self._versions.setdefault(device, []).append((self.now, node.device))
             if node.tables is not old[device].tables:
                 self._changed[""] = self.now
             if node.ldp != old[device].ldp:
@@ -102,8 +109,33 @@ class LiveNetwork:
         for impairment in events.impairments:
             self.mend(impairment, at)
         self.silence([each for each in events.logs if each.at > at])
+        self._clear(events.alarms, at)
+
+    def pause(self, events: Timeline, paused: bool) -> None:
+        """Stop a part of the timeline's impairments and alarms from now on, or let them go on."""
+        if paused == self.is_paused(events):
+            return
+        for impairment in events.impairments:
+            self._pauses.setdefault(impairment, []).append(self.now)
+        if paused:
+            self._clear(events.alarms, self.now)
+            return
+        until = max((self._impairments[each].end for each in events.impairments), default=NEVER)
+        again = (replace(e, at=max(e.at, self.now), until=min(e.until, until)) for e in events.alarms)
+        self.timeline += Timeline(alarms=tuple(each for each in again if each.at < each.until))
+
+    def is_paused(self, events: Timeline) -> bool:
+        return any(self._is_paused(each, self.now) for each in events.impairments)
+
+    def _is_paused(self, impairment: Impairment, at: float) -> bool:
+        return bool(self._pauses) and bisect_right(self._pauses.get(impairment, ()), at) % 2 == 1
+
+    def _clear(self, alarms: Iterable[Alarm], at: int) -> None:
+        """With the times that they were raised again."""
+        own = {(each.device, each.text) for each in alarms}
         cleared = (
-            replace(e, until=min(e.until, at)) if e in events.alarms else e for e in self.timeline.alarms
+            replace(e, until=min(e.until, at)) if (e.device, e.text) in own else e
+            for e in self.timeline.alarms
         )
         self.timeline = replace(self.timeline, alarms=tuple(cleared))
 
@@ -124,7 +156,11 @@ class LiveNetwork:
         at = self.now if at is None else at
         if at < 0 and not without:
             return self.history.load(at)
-        acting = [old for old, new in self._impairments.items() if new.stands(at) and old not in without]
+        acting = [
+            old
+            for old, new in self._impairments.items()
+            if new.stands(at) and old not in without and not self._is_paused(old, at)
+        ]
         key = self.routing(at), at // SLOT_S, *map(id, acting)
         if key not in self._loads:
             if len(self._loads) >= _LOADS_KEPT:
@@ -135,7 +171,7 @@ class LiveNetwork:
     def periods(self, start: int, end: int, *others: "LiveNetwork") -> Iterator[tuple[int, int]]:
         """Spans within which nothing changes, here or in the others."""
         every = self, *others
-        moves = [at for each in every for at in (*each.history.moves, *each._moves)]
+        moves = [at for e in every for at in chain(e.history.moves, e._moves, *e._pauses.values())]
         return periods(start, end, moves, [one for each in every for one in each.impairments])
 
     def mean(self, start: int, end: int) -> Carried:
@@ -178,11 +214,26 @@ class LiveNetwork:
     def restarted(self, device: str) -> int | None:
         return max((at for at in self._restarts.get(device, ()) if at <= self.now), default=None)
 
+    def power_off(self, device: str, start: int, end: int) -> None:
+        """It restarts at the end. Its links are the caller's to cut."""
+        self._power_cuts.setdefault(device, []).append((start, end))
+        self.restart(device, end)
+
+    def is_off(self, device: str, at: float) -> bool:
+        return any(start <= at < end for start, end in self._power_cuts.get(device, ()))
+
     def light(self, wire: int, at: float | None = None) -> Light:
-        device, port = self.wires.senders[wire]
-        if at is None and self.steady.network.devices[device].interfaces[port].shutdown:
+        """Now or earlier. A laser is off while its port is shut down or its device has no power."""
+        at, (device, port) = self.now if at is None else at, self.wires.senders[wire]
+        if self.is_off(device, at) or self._device_at(device, at).interfaces[port].shutdown:
             return Light(DARK_DBM, DARK_DBM)
-        return light(self.wires, wire, self.now if at is None else at, self.impairments)
+        return light(self.wires, wire, at, self.impairments)
+
+    def _device_at(self, name: str, at: float) -> Device:
+        if at < 0:
+            return self.history.device_at(name, at)
+        versions = (device for since, device in reversed(self._versions.get(name, ())) if since <= at)
+        return next(versions, self.history.start.network.devices[name])
 
     def logs(self, device: str = "") -> list[Logged]:
         """What the timeline and this episode have added to the devices' logs, oldest first."""

@@ -15,7 +15,10 @@ def light(wires: Wires, wire: int, at: float, impairments: Iterable[Impairment])
     on_the_way = sent - received
     for each in impairments:
         weakens = each.weak_sender_db or each.weak_light_db or each.down
-        if weakens and at < each.end and wire in each.wires(wires):
+        if not (weakens and at < each.end):
+            continue
+        own = each.wires(wires)
+        if wire in own or (each.down and wire ^ 1 in own):  # a cut takes the whole cable
             sent -= each.weak_sender_db * min(max(1 + (at - each.start) / _WEAKENING_S, 0), 1)
             if at >= each.start:
                 on_the_way += each.weak_light_db or -DARK_DBM * each.down

@@ -22,15 +22,19 @@ class WindowNoc(Noc):
         """Of the jobs that were started."""
         self._coming = {job.id: iter(job.faults) for job in self.planned.values()}
         self._faults: dict[str, Impairment] = {}
+        numbered = enumerate(self.notices, _FIRST_NOTICE)
+        self.events = {each.start: f"PW-{number} begins: {each.text}" for number, each in numbered}
+        """What happens without a call, by its time."""
 
     def start(self, job: Job) -> int:
         now = self.live.now
         self.ends[job.id] = end = now + 1 + 60 * job.minutes
+        self.events[end] = f"{job.id} is done"
         for device, port in job.ports:
             self.live.impair(Impairment(device, (port,), start=now + 1, end=end, down=True))
         if job.boots:
             self.timers.append((end - 1, partial(self._boot, job)))  # while its links are still down
-            self.live.restart(job.boots, end)
+            self.live.power_off(job.boots, now + 1, end)
         if job.id in self._faults:
             self.live.mend(self._faults.pop(job.id), now + 1)
         if fault := next(self._coming[job.id], None):

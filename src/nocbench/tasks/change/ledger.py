@@ -1,44 +1,84 @@
 """What each step of a window cost."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from nocbench.core.task import Json
 from nocbench.network.traffic.load import Load
+from nocbench.network.traffic.noise import Floats
 from nocbench.network.traffic.services import FLOWS
 from nocbench.tasks.change.live import WatchedNetwork
 from nocbench.tasks.incident.noc.base import Action
 
 _NAMED = 5
+_NO_EVENT = "no step: the load changes, or a link's spell of loss begins"
 
 
-def ledger(live: WatchedNetwork, actions: Sequence[Action]) -> list[Json]:
-    """A step answers for all that is lost from its time until the next step's, up to now."""
-    times, services = [each.at for each in actions], live.steady.routing.demand.services
-    lost, reasons = np.zeros((len(actions), len(services))), [""] * len(actions)
-    for hit in live.hits:
-        step = bisect_right(times, hit.at) - 1
-        lost[step] += hit.mbit
-        reasons[step] = reasons[step] or f"{' '.join(hit.where)} went down or lost its neighbour while in use"
-    for step, (start, end) in enumerate(zip(times, [*times[1:], live.now], strict=False)):
+@dataclass
+class _Row:
+    at: int
+    text: str
+    mbit: Floats
+    """Lost by each service."""
+    why: str = ""
+
+
+def ledger(
+    live: WatchedNetwork, actions: Sequence[Action], events: Mapping[int, str], lifted: Mapping[str, int]
+) -> list[Json]:
+    """Up to now. A service's loss stands, for as long as it lasts, in the row at which it began or doubled.
+
+    Loss that begins between two steps gets a row of its own, named by `events`. `lifted` has the filters that
+    were opened, each with its step.
+    """
+    services = live.steady.routing.demand.services
+    steps = [_Row(each.at, each.text, np.zeros(len(services))) for each in actions]
+    times, between = [each.at for each in steps], dict[int, _Row]()
+
+    def row_at(at: int) -> _Row:
+        step = steps[bisect_right(times, at) - 1]
+        if 0 <= at - step.at <= 1:  # a job's links go down a second after it is started
+            return step
+        return between.setdefault(at, _Row(at, f"({events.get(at, _NO_EVENT)})", np.zeros(len(services))))
+
+    for hit in live.hits if steps else ():
+        row = row_at(hit.at)
+        row.mbit += hit.mbit
+        row.why = row.why or f"{' '.join(hit.where)} went down or lost its neighbour while in use"
+    began: dict[int, _Row] = {}
+    shares: dict[int, float] = {}
+    for start, end in pairwise([*times, live.now]):
         # A step in the window's last second still counts.
         for a, b in live.periods(start, max(end, start + (end == live.now))):
             load = live.load(a)
-            if (load.losses or not load.routing.arrives.all()) and load.lost_by_service.any():
-                lost[step] += load.lost_by_service * (b - a)
-                reasons[step] = reasons[step] or why_lost(load)
+            lossy = load.losses or not load.routing.arrives.all()
+            losing = np.flatnonzero(load.lost_by_service).tolist() if lossy else []
+            earlier, shares = (
+                shares,
+                {n: load.lost_by_service[n] / load.offered_by_service[n] for n in losing},
+            )
+            if worse := [n for n in losing if shares[n] > 2 * earlier.get(n, 0)]:
+                row = row_at(a)
+                row.why = row.why or why_lost(load)
+                began |= dict.fromkeys(worse, row)
+            for n in losing:
+                began[n].mbit[n] += load.lost_by_service[n] * (b - a)
+    for words, step in lifted.items():
+        steps[step].why = steps[step].why or words
     return [
         {
-            "at": action.at,
-            "text": action.text,
-            "lost_gbit": float(f"{mbit.sum() / 1000:.3g}"),
-            "services": int(np.count_nonzero(mbit)),
-            "worst": [services[n].name for n in np.argsort(-mbit)[:_NAMED].tolist() if mbit[n]],
-            "why": why,
+            "at": row.at,
+            "text": row.text,
+            "lost_gbit": float(f"{row.mbit.sum() / 1000:.3g}"),
+            "services": int(np.count_nonzero(row.mbit)),
+            "worst": [services[n].name for n in np.argsort(-row.mbit)[:_NAMED].tolist() if row.mbit[n]],
+            "why": row.why,
         }
-        for action, mbit, why in zip(actions, lost, reasons, strict=True)
+        for row in sorted([*steps, *between.values()], key=lambda each: each.at)
     ]
 
 

@@ -110,9 +110,7 @@ class ChangeWorld(LiveWorld):
         """The clock runs on to the window's end, whenever the agent stops."""
         noc, stopped = self.noc, self.live.now
         noc.spend(noc.end)
-        steps, now = ledger(self.live, noc.actions), self.live.steady
-        for words, step in self._lifted.items():
-            steps[step] = {**steps[step], "why": steps[step]["why"] or words}
+        steps, now = ledger(self.live, noc.actions, self._noc.events, self._lifted), self.live.steady
         outcome = Outcome(now.converged, self._noc.ends)
         lasting = [each for each in self.live.impairments if each.stands(noc.end)]
         left = [*left_behind(self.case, self.start, now), *filter(None, [overload(now, lasting)])][

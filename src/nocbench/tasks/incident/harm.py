@@ -20,7 +20,9 @@ def lasting_harm(designed: Steady, idle: Steady, now: Steady, causes: Sequence[C
     """
     if now.network.devices == idle.network.devices:
         return iter(())
-    allowed = _drained(idle, now.network, [end for cause in causes for end in cause.drains])
+    allowed = _drained(
+        idle, now.network, [end for cause in causes for end in (*cause.drains, *cause.host_cable)]
+    )
     return _Judge(designed.converged, allowed, designed.converged, idle.routing.demand.services[0].flow).harm(
         now.converged
     )

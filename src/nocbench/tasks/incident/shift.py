@@ -14,6 +14,7 @@ from nocbench.network.traffic.impairments import Drop, Impairment
 from nocbench.network.traffic.load import Load
 from nocbench.network.vendors.configurable import Change
 from nocbench.tasks.incident.harm import lasting_harm
+from nocbench.tasks.incident.isolation import follow_hosts
 from nocbench.tasks.incident.noc.base import Noc
 from nocbench.tasks.incident.noc.field import follow_configuration
 from nocbench.tasks.incident.schema import Case
@@ -76,7 +77,9 @@ class IncidentWorld(LiveWorld):
         super().__init__(Noc(LiveNetwork(shift.history), case.rules, case.tickets, case.causes))
 
     def changed(self, change: Change) -> None:
+        before = self.noc.live.steady
         super().changed(change)
+        follow_hosts(self.noc, before)
         follow_configuration(self.noc)
         self._lose_packets_under_way(change)
 
@@ -137,4 +140,5 @@ class IncidentWorld(LiveWorld):
                 for each in (cause.timeline.impairments, ())
             )
             still = left[list(effect.services)].sum() if cause.timeline.reroutes else (left - without).sum()
-            yield place in self.noc.cured or bool(still <= CONTAINED_SHARE * effect.impact)
+            stopped = place in self.noc.cured or self.noc.live.is_paused(cause.timeline)
+            yield stopped or bool(still <= CONTAINED_SHARE * effect.impact)

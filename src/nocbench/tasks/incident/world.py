@@ -94,6 +94,8 @@ class LiveWorld(DeviceWorld):
 
     def login_problem(self, device: str) -> str:
         """Why there is no command line, if there is none."""
+        if self.noc.live.is_off(device, self.noc.live.now):
+            return f"{device} is powered off"
         owner = self.noc.network.devices[device].owner
         return owner and f"{device} belongs to {owner}, and gives no login"
 

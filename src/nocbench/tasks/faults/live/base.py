@@ -67,6 +67,11 @@ class Cause:
     def in_configuration(self) -> bool:
         return any(not commit.quiet for commit in self.timeline.commits)
 
+    @property
+    def host_cable(self) -> tuple[tuple[str, str], ...]:
+        """The two ends of a misbehaving host's cable."""
+        return tuple((each.device, each.port) for each in self.cures if each.remedy is Remedy.CLEAN_HOST)
+
 
 class Weights(NamedTuple):
     """How often a variant is drawn at each level."""
