@@ -56,7 +56,7 @@ def test_the_difficulty_reaches_the_generator_and_one_seed_gives_each_split_its_
         ("ran", {"split": "dev"}, "no split"),
         ("ran", {"lang": "fr"}, "Choose from: ar, en"),
         ("ran", {"causes": 2}, "no option 'causes'"),
-        ("ran", {"share_networks": True}, "choose from: ip, repair"),
+        ("ip", {"share_networks": True}, "only the tasks of ran-repair"),
         ("ip", {"cause": 2}, "no option 'cause'"),
         ("ip", {"causes": 99}, "Give 1 to"),
     ],
@@ -66,14 +66,9 @@ def test_a_wrong_setting_is_refused_at_once(name, options, words):
         nocbench.TaskStream(name, seed=1, **options)
 
 
-def test_neighbouring_ip_tasks_share_networks_only_if_asked_and_whatever_was_made_before():
+def test_neighbouring_ip_tasks_have_networks_of_their_own():
     usual = nocbench.TaskStream("ip", seed=1, design="metro", kind="path")
     assert usual.start(0).task.group != usual.start(1).task.group
-    stream = nocbench.TaskStream("ip", seed=1, design="metro", kind="path", share_networks=True)
-    first, second, later = (stream.suite(index) for index in (0, 23, 24))
-    assert first.tasks[0].group == second.tasks[0].group != later.tasks[0].group
-    assert first.content.tasks[0].faults != second.content.tasks[0].faults
-    assert stream.suite(23).digest == second.digest
 
 
 @pytest.mark.parametrize("name", ["ip", "repair"])

@@ -21,9 +21,6 @@ T = TypeVar("T")
 Mapper = Callable[[Callable[[Any], Any], Iterable[Any]], Iterable[Any]]
 """The built-in `map`, or its equal on a cluster: it keeps the order, and may pickle what it is given."""
 
-TASKS_ON_THE_SAME_NETWORKS = 24
-"""So many neighbouring tasks of a generated IP suite or stream are set on the same few healthy networks."""
-
 
 class Suite(ABC):
     """Holds plain data only, so that it can be pickled and sent to a worker."""

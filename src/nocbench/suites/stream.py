@@ -7,10 +7,10 @@ from typing import Any
 
 from nocbench.core.episode import Episode, EpisodeOptions
 from nocbench.core.errors import InputError
-from nocbench.core.suite import TASKS_ON_THE_SAME_NETWORKS, Suite
+from nocbench.core.suite import Suite
 from nocbench.suites.load import generate
 
-_SHARING_NETWORKS = "ip", "repair", "ran-repair"
+_TASKS_ON_ONE_NETWORK = 24
 
 
 class TaskStream:
@@ -18,7 +18,7 @@ class TaskStream:
 
     The difficulty is any option of `nocbench.generate`. The generators keep the splits apart: they share no
     network or blueprint with each other or with a built-in suite. With `share_networks`, neighbouring tasks
-    are set on the same few networks, as in a generated suite, and come more quickly in order.
+    of `ran-repair` are set on one network, which is tuned once.
     """
 
     def __init__(
@@ -31,9 +31,8 @@ class TaskStream:
         share_networks: bool = False,
         **difficulty: Any,
     ) -> None:
-        if share_networks and name not in _SHARING_NETWORKS:
-            cure = f"Leave it out, or choose from: {', '.join(_SHARING_NETWORKS)}."
-            raise InputError(f"the tasks of {name} cannot share networks", cure=cure)
+        if share_networks and name != "ran-repair":
+            raise InputError("only the tasks of ran-repair can share networks", cure="Leave it out.")
         self.share_networks = share_networks
         self.name, self.seed, self.split, self.lang, self.difficulty = name, seed, split, lang, difficulty
         self._latest: tuple[int, Suite] | None = None  # a trainer starts each task several times in a row
@@ -45,7 +44,7 @@ class TaskStream:
         if latest is None or latest[0] != index:
             seeds = {"seed": self._draw("task", index)}
             if self.share_networks:
-                seeds["network_seed"] = self._draw("networks", index // TASKS_ON_THE_SAME_NETWORKS)
+                seeds["network_seed"] = self._draw("networks", index // _TASKS_ON_ONE_NETWORK)
             made = generate(self.name, count=1, split=self.split, **seeds | self.difficulty)
             latest = self._latest = index, made if self.lang is None else made.select(lang=self.lang)
         return latest[1]

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from nocbench.core.errors import InputError
-from nocbench.core.suite import TASKS_ON_THE_SAME_NETWORKS, Mapper
+from nocbench.core.suite import Mapper
 from nocbench.network.model.memory import collector_paused
 from nocbench.tasks.answers.briefing import PATH_BRIEFING, rca_briefing
 from nocbench.tasks.diagnosis import search
@@ -37,6 +37,7 @@ _KIND_SHARES = {"rca": 126, "path": 108}
 _CAUSE_SHARES = (66, 44, 6, 10)
 _HIDDEN_SHARE = 19 / 126
 
+_TASKS_ON_THE_SAME_NETWORKS = 24
 _NETWORKS_TRIED = 6
 _DRAFTS_TRIED = 8
 _PLANS_TRIED = 6
@@ -82,7 +83,7 @@ def suite_of(
     mapper: Mapper,
 ) -> S:
     """It keeps the converged networks of its last task, which a stream opens at once."""
-    if count == 1 and request.network_seed is None:
+    if count == 1:
         make = partial(_alone, make)
     kept: list[Made] = []
     for each in mapper(partial(make, request), range(count)):
@@ -255,9 +256,8 @@ def _networks(
     if request.network:
         yield own_baseline(request.network)
         return
-    chooser = request.seed if request.network_seed is None else request.network_seed
     for attempt in range(_NETWORKS_TRIED * _effort(request)):
-        seed = network_seed(request.split, chooser, index // TASKS_ON_THE_SAME_NETWORKS, attempt)
+        seed = network_seed(request.split, request.seed, index // _TASKS_ON_THE_SAME_NETWORKS, attempt)
         for design in rng.sample(request.designs, len(request.designs)):
             # The smallest size tells at little cost whether the design can have the cause.
             if plan is None or has_a_place(designed_baseline(design, seed, 1), plan):

@@ -41,8 +41,6 @@ class Request:
     reviewed: bool = False
     """Keep only the tasks that the reference agent solves."""
     usual: tuple[Variant, ...] = IP_VARIANTS
-    network_seed: int | None = None
-    """Chooses the designed networks in place of `seed`, so that a stream's tasks can share theirs."""
 
     @property
     def variants(self) -> tuple[Variant, ...]:
@@ -50,10 +48,7 @@ class Request:
         return tuple(dict.fromkeys((*self.usual, *self.wanted)))
 
     def describe(self) -> dict[str, object]:
-        apart = "network", "usual", "network_seed"
-        given = {name: getattr(self, name) for name in self.__slots__ if name not in apart}
-        if self.network_seed is not None:
-            given["network_seed"] = self.network_seed
+        given = {name: getattr(self, name) for name in self.__slots__ if name not in ("network", "usual")}
         for name in ("wanted", "variants"):
             given[name] = [variant.full_name() for variant in getattr(self, name)]
         return {**given, "network": self.network.name} if self.network else given
@@ -75,7 +70,6 @@ def make_request(
     decoys: bool = True,
     network: Network | str | PathLike[str] | None = None,
     reviewed: bool = False,
-    network_seed: int | None = None,
 ) -> Request:
     wanted = _wanted(several(label), several(variant))
     designs = tuple(choice("design", each, DESIGNS) for each in several(design))
@@ -113,7 +107,6 @@ def make_request(
         decoys,
         network if network is None or isinstance(network, Network) else load_network(Path(network)),
         reviewed,
-        network_seed=network_seed,
     )
 
 
