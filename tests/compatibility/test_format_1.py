@@ -124,6 +124,20 @@ def test_the_runs_are_reported_compared_and_exported(tmp_path):
     assert "First the devices." in (tmp_path / "chat").read_text(encoding="utf-8")
 
 
+@pytest.mark.parametrize("name", RUNS)
+def test_a_run_keeps_the_prompt_that_its_agent_got(name):
+    """The run's own digest of its prompts decides. A kind keeps a changed one in `earlier_templates`."""
+    assert nocbench.load_run(FORMAT_1 / "runs" / name).select(limit=1).knows_prompts
+
+
+def test_a_repair_run_is_exported_without_the_rule_that_came_later(tmp_path, capsys):
+    out = tmp_path / "chat.jsonl"
+    assert main(["export", str(copy_of_run("repair", tmp_path)), "--format", "chat", "--out", str(out)]) == 0
+    prompt = json.loads(out.read_text(encoding="utf-8").splitlines()[0])["messages"][0]["content"]
+    assert "does real harm.\n4. After your last change" in prompt
+    assert "Warning" not in capsys.readouterr().err
+
+
 @pytest.mark.parametrize("design", ["enterprise", "fabric", "metro"])
 def test_a_network_opens_whole_and_forwards_the_same(design, expected):
     simulator = nocbench.Simulator.load(FORMAT_1 / "networks" / f"{design}.yaml")

@@ -9,9 +9,7 @@ from nocbench.cli import options as shared
 from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import note, warn
 from nocbench.integrations.export import export
-from nocbench.runs.settings import default_prompts
 from nocbench.runs.store import load_run
-from nocbench.suites.kinds import kind_named
 
 
 @with_option_groups
@@ -40,10 +38,8 @@ def command(
 ) -> None:
     """Write a stored run in another tool's format."""
     run = load_run(folder)
-    if form in ("chat", "atif") and not run.settings.episode.prompt_template:
-        current = default_prompts(kind_named(each.kind).template(each) for each in run.tasks)
-        if current != run.settings.suite.default_prompts:
-            warn(f"the default prompt has changed since version {run.header.nocbench}; this has today's.")
+    if form in ("chat", "atif") and not run.knows_prompts:
+        warn(f"the default prompt has changed since version {run.header.nocbench}; this has today's.")
     part = selection.of(run)
     written = export(
         part, form, out.expanduser(), solved=solved, encoder=encoder, overwrite=replace, max_chars=max_chars

@@ -168,6 +168,10 @@ class Kind(ABC):
     def template(self, task: Task) -> str:
         """The default prompt, with `{question}` and optionally `{task_id}` to fill in."""
 
+    def earlier_templates(self, task: Task) -> Sequence[str]:
+        """Those of earlier releases, the latest first. A stored run is exported with the one that it had."""
+        return ()
+
     @abstractmethod
     def score(self, task: Task, transcript: Transcript, options: ScoreOptions) -> Score:
         """Pure. Called only for a task that has a truth; the answer is empty unless one came."""

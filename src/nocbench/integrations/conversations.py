@@ -8,12 +8,10 @@ from typing import Any
 
 import nocbench
 from nocbench.analysis.summary import episode_json
-from nocbench.core.episode import render_prompt
 from nocbench.core.result import Result
 from nocbench.core.transcript import Call, Status, Transcript, Turn, Usage
 from nocbench.integrations.reward import known_reward
-from nocbench.runs.settings import RunSettings
-from nocbench.suites.kinds import kind_named
+from nocbench.runs.store import Run
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,8 +38,8 @@ def steps_of(transcript: Transcript) -> list[Step]:
     return steps
 
 
-def chat(result: Result, settings: RunSettings) -> dict[str, Any]:
-    messages: list[dict[str, Any]] = [{"role": "user", "content": _prompt(result, settings)}]
+def chat(result: Result, run: Run) -> dict[str, Any]:
+    messages: list[dict[str, Any]] = [{"role": "user", "content": run.prompt(result.task)}]
     for step in steps_of(result.transcript):
         if step.calls or step.turn.text:
             messages += _chat_messages(step)
@@ -66,9 +64,9 @@ def _chat_messages(step: Step) -> Iterator[dict[str, Any]]:
         yield {"role": "tool", "tool_call_id": call_id, "content": call.output}
 
 
-def atif(result: Result, settings: RunSettings, name: str) -> dict[str, Any]:
-    agent, transcript = settings.agent, result.transcript
-    steps = [{"source": "user", "message": _prompt(result, settings)}, *map(_atif_step, steps_of(transcript))]
+def atif(result: Result, run: Run, name: str) -> dict[str, Any]:
+    settings, agent, transcript = run.settings, run.settings.agent, result.transcript
+    steps = [{"source": "user", "message": run.prompt(result.task)}, *map(_atif_step, steps_of(transcript))]
     provider, _, model = agent.name.partition("/")
     return {
         "schema_version": "ATIF-v1.8",
@@ -114,10 +112,6 @@ def _tokens(usage: Usage | None, prefix: str = "") -> dict[str, Any]:
         f"{prefix}cached_tokens": usage.cached_tokens,
         "extra": {"reasoning_tokens": usage.reasoning_tokens},
     }
-
-
-def _prompt(result: Result, settings: RunSettings) -> str:
-    return render_prompt(kind_named(result.task.kind), result.task, settings.episode)
 
 
 def _tool_definitions(transcript: Transcript) -> list[dict[str, Any]]:

@@ -47,9 +47,7 @@ def export(
         raise InputError("--max-chars applies only to the format chat", cure="Leave it out.")
     results = _results(run, form, solved, encoder)
     if max_chars is not None:
-        results = (
-            each for each in results if len(_json(conversations.chat(each, run.settings))) <= max_chars
-        )
+        results = (each for each in results if len(_json(conversations.chat(each, run))) <= max_chars)
     if (first := next(results, None)) is None:
         problem = (
             f"the run has no {'solved' if solved else 'answered' if form == 'chat' else 'stored'} episode"
@@ -116,13 +114,13 @@ def is_solved(result: Result) -> bool:
 
 
 def _chat(run: Run, results: Iterable[Result], out: Path) -> Files:
-    yield out, (_json(conversations.chat(result, run.settings)) for result in results)
+    yield out, (_json(conversations.chat(result, run)) for result in results)
 
 
 def _atif(run: Run, results: Iterable[Result], out: Path) -> Files:
     for result in results:
         path = out / episode_name(result.task.id, result.task.lang, result.transcript.repeat)
-        yield path, [_json(conversations.atif(result, run.settings, path.stem))]
+        yield path, [_json(conversations.atif(result, run, path.stem))]
 
 
 def _table(run: Run, results: Iterable[Result], out: Path) -> Files:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 import nocbench
 from nocbench.analysis.summary import Summary, score_all, summarise_results
-from nocbench.core.episode import Episode
+from nocbench.core.episode import Episode, render_prompt
 from nocbench.core.errors import InputError, NocbenchError
 from nocbench.core.kind import ScoreOptions
 from nocbench.core.reading import read_json, write_atomically
@@ -24,7 +24,7 @@ from nocbench.core.task import Task
 from nocbench.core.tools import Tool
 from nocbench.core.transcript import Status, Transcript, Usage
 from nocbench.runs import files
-from nocbench.runs.settings import RunSettings, SuiteRecord
+from nocbench.runs.settings import RunSettings, SuiteRecord, default_prompts
 from nocbench.suites.kinds import kind_named
 
 _LOCK = ".lock"
@@ -37,7 +37,7 @@ class Run:
 
     def __init__(self, folder: Path, header: files.Header, tasks: Sequence[Task]) -> None:
         self.folder, self.header, self.tasks = folder, header, tasks
-        self.settings = header.settings
+        self.settings, self._all_tasks = header.settings, tasks
 
     def select(
         self,
@@ -49,11 +49,28 @@ class Run:
         level: str | None = None,
     ) -> "Run":
         """A part of the run, chosen as from a suite."""
-        return Run(
-            self.folder,
-            self.header,
-            select_tasks(self.settings.suite.name, self.tasks, tasks, kind, lang, limit, level),
-        )
+        chosen = select_tasks(self.settings.suite.name, self.tasks, tasks, kind, lang, limit, level)
+        part = Run(self.folder, self.header, chosen)
+        part._all_tasks = self._all_tasks
+        return part
+
+    def prompt(self, task: Task) -> str:
+        """As the agent got it, unless `knows_prompts` is false."""
+        options = self.settings.episode
+        template = options.prompt_template or _template(task, self._templates_age or 0)
+        return render_prompt(kind_named(task.kind), task, replace(options, prompt_template=template))
+
+    @property
+    def knows_prompts(self) -> bool:
+        return bool(self.settings.episode.prompt_template) or self._templates_age is not None
+
+    @cached_property
+    def _templates_age(self) -> int | None:
+        """How often the default prompts have changed since the run. None if its own are unknown."""
+        tasks = self._all_tasks
+        oldest = max((len(kind_named(each.kind).earlier_templates(each)) for each in tasks), default=0)
+        digests = (default_prompts(_template(each, age) for each in tasks) for age in range(oldest + 1))
+        return next((age for age, e in enumerate(digests) if e == self.settings.suite.default_prompts), None)
 
     def slots(self) -> Iterator[tuple[Task, int]]:
         """Every task and repeat that the complete run holds, in the suite's order."""
@@ -88,6 +105,11 @@ class Run:
 
     def __repr__(self) -> str:
         return f"<Run of {self.settings.agent.name} on {self.settings.suite.name} in {self.folder}>"
+
+
+def _template(task: Task, age: int) -> str:
+    kind = kind_named(task.kind)
+    return [kind.template(task), *kind.earlier_templates(task)][: age + 1][-1]
 
 
 def load_run(folder: str | PathLike[str]) -> Run:

@@ -9,7 +9,7 @@ from nocbench.core.task import Json, Task
 from nocbench.core.transcript import Transcript
 from nocbench.tasks.diagnosis.kinds import KINDS, lazy_agent
 from nocbench.tasks.meanings import REPAIR
-from nocbench.tasks.repair.briefing import TEMPLATE
+from nocbench.tasks.repair.briefing import TEMPLATE, TEMPLATE_1
 from nocbench.tasks.repair.scoring import FAILURES, METRICS, score_repair
 
 AGENTS = {
@@ -55,6 +55,9 @@ class RepairKind(Kind):
 
     def template(self, task: Task) -> str:
         return TEMPLATE
+
+    def earlier_templates(self, task: Task) -> Sequence[str]:
+        return (TEMPLATE_1,)
 
     def answer_parts(self, task: Task) -> Sequence[AnswerPart]:
         return [AnswerPart("result", "Say what you changed. The network is scored as it is now.")]
