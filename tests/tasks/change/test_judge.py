@@ -5,7 +5,7 @@ import pytest
 from nocbench.network.model.acls import Acl, AclRule
 from nocbench.network.model.patches import patch_between, patched
 from nocbench.network.protocols.records import End
-from nocbench.tasks.change.judge import lifted_filters
+from nocbench.tasks.change.judge import left_behind, lifted_filters
 from nocbench.tasks.change.kind import KIND
 from nocbench.tasks.change.live import CONVERGENCE_S
 from nocbench.tasks.change.redundancy import Redundancy
@@ -157,3 +157,15 @@ def test_a_lost_second_reflector_is_lost_redundancy_unless_the_request_asked_for
 )
 def test_answers_as_agents_write_them(answer, expected):
     assert declined(answer) == expected
+
+
+def test_a_link_of_last_resort_may_get_the_cost_for_ipv6_too():
+    suite = window_with("make a link the last resort", design="metro", level="medium")
+    case, start = case_of(suite), start_of(suite)
+    name, path = next(each for each in case.scope if each[1][-2:] == ("isis", "cost"))
+    network = start.network.fork(name)
+    settings = network.devices[name].interfaces[path[1]].isis
+    settings.cost6 = 5000
+    assert not list(left_behind(case, start, start.after(network)))
+    settings.padded_hellos = False
+    assert "has gained" in next(left_behind(case, start, start.after(network)))

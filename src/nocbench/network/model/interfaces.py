@@ -165,6 +165,10 @@ class IsisPort:
     key: Text = ""
     bfd: bool | None = None
     """None follows the process."""
+    md5: bool = False
+    """The key is not sent in plain. Huawei and H3C only."""
+    cost6: Positive24 | None = None
+    """In IPv6's own topology. None follows `cost`."""
 
 
 @dataclass(slots=True)

@@ -40,6 +40,10 @@ class _Circuit(NamedTuple):
     levels: int
     cost: int
 
+    def cost_in(self, ipv6: bool) -> int:
+        own = self.settings.cost6 if ipv6 and self.config.multi_topology else None
+        return self.cost if own is None else _in_style(own, self.config)
+
 
 class _Adjacency(NamedTuple):
     own: _Circuit
@@ -130,7 +134,7 @@ class IsisDomain:
             for ipv6 in self._databases:
                 for address in _announced(circuit, ipv6):
                     circuits[circuit.router].append(
-                        (address, circuit.levels, circuit.cost, circuit.interface.name)
+                        (address, circuit.levels, circuit.cost_in(ipv6), circuit.interface.name)
                     )
         wholes = [database.whole for database in self._databases.values()]
         for router, (node, config) in enumerate(self._routers):
@@ -150,7 +154,7 @@ class IsisDomain:
                 bit = hops[own.router].bit(build(NextHop, (own.interface.name, far.address, None, None)))
                 for level in _LEVELS:
                     if levels & level:
-                        graphs[level][own.router].append((other.router, own.cost, bit))
+                        graphs[level][own.router].append((other.router, own.cost_in(ipv6), bit))
         return graphs
 
     def _own_prefixes(self, ipv6: bool, externals: dict[int, Externals]) -> dict[Hashable, Advertised]:
@@ -159,7 +163,7 @@ class IsisDomain:
         }
         for circuit in self._circuits:
             for address in _announced(circuit, ipv6):
-                entry = address.network, circuit.cost
+                entry = address.network, circuit.cost_in(ipv6)
                 own[Level.TWO][circuit.router].append(entry)
                 if circuit.levels & Level.ONE:
                     own[Level.ONE][circuit.router].append(entry)
@@ -208,10 +212,14 @@ def redistributed(node: Node, config: Isis) -> Externals:
 
 def circuit_cost(node: Node, config: Isis, interface: Interface, settings: IsisPort) -> int:
     if settings.cost is not None:
-        return settings.cost if config.wide_metrics else min(settings.cost, _NARROW_MAX_COST)
+        return _in_style(settings.cost, config)
     if interface.kind is InterfaceKind.LOOPBACK:
         return 0 if settings.passive else node.device.spec.isis_loopback_cost
     return _DEFAULT_COST
+
+
+def _in_style(cost: int, config: Isis) -> int:
+    return cost if config.wide_metrics else min(cost, _NARROW_MAX_COST)
 
 
 def _reads_links(own: Isis, other: Isis, ipv6: bool) -> bool:
@@ -261,7 +269,9 @@ def _disagreement(own: _Circuit, other: _Circuit, levels: int) -> str:
     a, b = own.interface.address, other.interface.address
     if own.settings.point_to_point != other.settings.point_to_point:
         return "circuit_type"
-    if own.settings.key != other.settings.key:
+    if own.settings.key != other.settings.key or (
+        own.settings.key and own.settings.md5 != other.settings.md5
+    ):
         return "auth"
     if own.config.system_id == other.config.system_id:
         return "system_id"

@@ -78,7 +78,7 @@ _READERS: dict[type, dict[Stage, str]] = {
         "external_metric external_type external_tag filters_in filters_out stub_router preference "
         "inter_area_preference external_preference max_paths range_takes_highest_cost bfd"
     },
-    IsisPort: {ROUTING: "process ipv6 level cost point_to_point passive padded_hellos key bfd"},
+    IsisPort: {ROUTING: "process ipv6 level cost cost6 point_to_point passive padded_hellos key md5 bfd"},
     Isis: {
         ROUTING: "id net level wide_metrics leaks_level2 redistribute ipv6 multi_topology locator "
         "bfd binds_circuit_levels"

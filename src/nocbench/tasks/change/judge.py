@@ -21,6 +21,8 @@ from nocbench.tasks.diagnosis.tickets import flow_name
 TELNET = 23
 _STRANGER = Packet(parse_address("192.0.2.201"), parse_address("192.0.2.202"), "tcp", 40000, TELNET)
 """No service sends it, so only a rule for all traffic lets it through a filter that denied it."""
+_GOES_WITH = {("isis", "cost"): "cost6", ("isis", "key"): "md5"}
+"""A request that concerns the first leaves the second to the agent."""
 
 
 def lifted_filters(start: Device, now: Device) -> Iterator[str]:
@@ -63,7 +65,11 @@ def overload(steady: Steady, impairments: Iterable[Impairment]) -> str:
 
 def _outside_scope(case: Case, start: Device, now: Device) -> Iterator[str]:
     """By the printed lines, so that a default which was typed out again is no change."""
-    allowed = with_settings_of(start, now, [path for name, path in case.scope if name == now.name])
+    paths = [path for name, path in case.scope if name == now.name]
+    paths += [
+        (*path[:-1], other) for ending, other in _GOES_WITH.items() for path in paths if path[-2:] == ending
+    ]
+    allowed = with_settings_of(start, now, paths)
     if allowed == now:
         return
     was, has = statements(allowed), statements(now)

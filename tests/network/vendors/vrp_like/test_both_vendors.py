@@ -45,7 +45,8 @@ def test_isis_keys_are_simple_and_md5_is_read_too(vendor):
     _, node = nodes(vendor, lambda node: "isis authentication" in printed(node.device))[0]
     text = printed(node.device)
     assert set(re.findall(r"isis authentication-mode (\w+ \w+)", text)) == {"simple plain"}
-    copy, ignored = read_saved(blank_device(node.device), text.replace("mode simple plain", "mode md5 plain"))
+    text = text.replace("mode simple plain", "mode md5 plain")
+    copy, ignored = read_saved(blank_device(node.device), text)
     assert (printed(copy), ignored) == (text, [])
 
 

@@ -19,6 +19,7 @@ _VENDORS = {
     "bfd": ("huawei", "h3c"),
     "route_types": ("cisco",),
     "ibgp": ("huawei", "h3c"),
+    "md5": ("huawei", "h3c"),
 }
 
 
@@ -26,6 +27,9 @@ def check_routing(device: Device) -> None:
     _check_vendor(device, device, ("eigrp", "router_id"))
     for place, static in enumerate(device.static_routes):
         _check_vendor(device, static, ("track", "probe", "bfd_session", "bfd"), "static_routes", place)
+    for name, interface in device.interfaces.items() if device.isis else ():
+        if interface.isis:
+            _check_vendor(device, interface.isis, ("md5",), "interfaces", name, "isis")
     for place, process in enumerate(device.ospf):
         for at, rule in enumerate(process.redistribute):
             _check_vendor(device, rule, ("route_types", "ibgp"), "ospf", place, "redistribute", at)

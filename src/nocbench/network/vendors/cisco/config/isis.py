@@ -121,6 +121,7 @@ ISIS_PORT.sets(
 ISIS_PORT.sets(f"isis circuit-type {_LEVEL}", "level", _LEVELS)
 ISIS_PORT.sets("isis network point-to-point", "point_to_point")
 ISIS_PORT.sets("isis metric <metric:1-16777214>", "cost")
+ISIS_PORT.sets("isis ipv6 metric <metric:1-16777214>", "cost6")
 ISIS_PORT.sets("isis password <key>", "key")
 declare_port_bfd(ISIS_PORT, "isis bfd")
 ISIS_PORT.sets("isis hello padding", "padded_hellos")

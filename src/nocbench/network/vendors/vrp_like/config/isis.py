@@ -120,12 +120,17 @@ ISIS_PORT["level"].sets(
     show=lambda port, _: {"level": LEVELS[port.level]},
 )
 ISIS_PORT["cost"].sets("isis cost <cost:1-16777215> [level-1 | level-2]", "cost")
+ISIS_PORT["cost"].sets("isis ipv6 cost <cost:1-16777215> [level-1 | level-2]", "cost6")
 ISIS_PORT["hello"].sets("isis small-hello", "padded_hellos", False)
 declare_port_bfd(ISIS_PORT["silent"], "isis")
 ISIS_PORT["silent"].sets("isis silent", "passive")
-# The model holds a key and no mode. It is printed as simple, which is what Cisco's `isis password` sends.
-ISIS_PORT["key"].sets(
-    "isis authentication-mode (simple | md5) [+plain | cipher] <key>",
-    "key",
+
+
+@ISIS_PORT["key"].line(
+    "isis authentication-mode <mode:simple|md5> [+plain | cipher] <key>",
     undo="isis authentication-mode [(simple | md5) [plain | cipher] [<key>]]",
+    show=lambda port, _: port.key and {"mode": "md5" if port.md5 else "simple", "key": port.key},
 )
+def _key(edit: Edit) -> None:
+    port = ISIS_PORT.of(edit)
+    port.key, port.md5 = ("", False) if edit.undo else (edit["key"], edit["mode"] == "md5")
