@@ -2,14 +2,18 @@ import asyncio
 import json
 import re
 from dataclasses import replace
+from ipaddress import IPv4Address
+from types import SimpleNamespace
 
 import pytest
 
 import nocbench
 from nocbench.agents.base import play
 from nocbench.agents.names import make_agent
+from nocbench.agents.teacher.narrowing import BriefDevice
 from nocbench.cli import main
 from nocbench.core.episode import Episode
+from nocbench.tasks.reference.console import Console
 from tests.support.small_suite import refusal
 
 ADDRESS = re.compile(r"(?<![\d.])\d+\.\d+\.\d+\.\d+(?![\d/])")
@@ -55,11 +59,33 @@ def test_the_teacher_solves_a_task_in_less_text_with_a_reason_for_each_call():
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "limit", "least", "most"),
-    [("ip", 12, 0.9, 0.6), ("repair", 4, 0.7, 0.6), ("ran", 15, 0.9, 1), ("ran-repair", 1, 0, 1)],
+    [("ip", 12, 0.9, 0.45), ("repair", 4, 0.7, 0.4), ("ran", 15, 0.9, 1), ("ran-repair", 1, 0, 1)],
 )
 def test_so_it_does_on_each_suite(name, limit, least, most):
     solved, share = check(name, limit=limit)
     assert solved >= least and share <= most
+
+
+def test_one_route_is_read_from_an_ios_look_up_and_the_default_is_asked_for():
+    entries = {
+        "show ip route 10.9.9.9": "% Network not in table",
+        "show ip route 0.0.0.0": (
+            "Routing entry for 0.0.0.0/0, supernet\n"
+            '  Known via "ospf 1", distance 110, metric 1, candidate default path\n'
+            "  Routing Descriptor Blocks:\n"
+            "  * 10.0.0.1, from 1.1.1.1, 00:10:00 ago, via GigabitEthernet0/1\n"
+            "      Route metric is 1, traffic share count is 1\n"
+            "    10.0.0.5, from 1.1.1.1, 00:10:00 ago, via GigabitEthernet0/2\n"
+        ),
+    }
+    lists = {"list_devices": "R1 cisco", "list_commands": "show ip route"}
+    view = SimpleNamespace(call=lambda tool, **asked: lists.get(tool) or entries[asked["command"]])
+    route = BriefDevice(Console(view), "R1").route(IPv4Address("10.9.9.9"))
+    assert (str(route.prefix), route.protocol, route.metric) == ("0.0.0.0/0", "ospf", 1)
+    assert [(str(hop), port) for hop, port in route.ways] == [
+        ("10.0.0.1", "GigabitEthernet0/1"),
+        ("10.0.0.5", "GigabitEthernet0/2"),
+    ]
 
 
 def test_the_reasons_are_the_same_without_the_truth():

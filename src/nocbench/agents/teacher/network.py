@@ -4,44 +4,19 @@ import re
 from typing import Any
 
 from nocbench.agents.teacher.agent import Lesson
-from nocbench.agents.teacher.suspicions import suspicion_for
+from nocbench.agents.teacher.narrowing import BriefDevice, filtered
+from nocbench.agents.teacher.suspicions import suspicion_about, suspicion_for
 from nocbench.network.commands.syntax import Command, parse
 from nocbench.network.commands.topics import Topic
 from nocbench.tasks.reference.agent import answer_lines
 from nocbench.tasks.reference.console import Console
-from nocbench.tasks.reference.device import Device
 from nocbench.tasks.reference.diagnosis import find_causes
 from nocbench.tasks.reference.findings import Finding
 from nocbench.tasks.reference.observed_network import ObservedNetwork
-from nocbench.tasks.reference.reading.routes import Route, best_route, read_routes, read_routes6
-from nocbench.tasks.reference.reading.words import Address
+from nocbench.tasks.reference.reading.tables import first
+from nocbench.tasks.reference.reading.words import IP
 from nocbench.tasks.reference.repair.agent import MOST_ROUNDS, mend
 from nocbench.tasks.reference.ticket import devices_named, read_ticket
-
-# Lines that say nothing of where a packet goes.
-_LEFT_OUT = {
-    Topic.CONFIG: "^(snmp|ntp|logging|info-center|ssh|dns|username)|hwtacacs-server|local-user",
-    Topic.IP_INTERFACE_DETAIL: "packet|roadcast|ICMP|^ +[A-Z].*: +[0-9]+$|is (en|dis)abled|sent$|not set",
-}
-
-
-class _BriefDevice(Device):
-    """Asks for one route in place of the table, where the answer has the table's layout."""
-
-    def route(self, target: Address, vrf: str = "") -> Route | None:
-        if self.vendor not in ("huawei", "h3c") or (target.version == 4 and vrf in self._routes):
-            return super().route(target, vrf)
-        if target.version == 6:
-            found = read_routes6(self.vendor, self.text(Topic.IPV6_ROUTES, address=str(target)))
-        else:
-            found = read_routes(self.vendor, self.text(Topic.ROUTE_LOOKUP, address=str(target), vrf=vrf))
-        return best_route(found, target)
-
-    def routes_holding(self, target: Address) -> list[Route]:
-        if self.is_host or "" in self._routes:
-            return super().routes_holding(target)
-        direct = read_routes(self.vendor, self.text(Topic.ROUTES, protocol="direct"))
-        return [route for route in direct if target in route.prefix]
 
 
 class _Narrator:
@@ -59,7 +34,7 @@ class _Narrator:
     def look_afresh(self) -> ObservedNetwork:
         self._console = console = Console(self)
         self.observed = ObservedNetwork(console, read_ticket(self.prompt, console.vendors))
-        self.observed.devices = {name: _BriefDevice(console, name) for name in console.vendors}
+        self.observed.devices = {name: BriefDevice(console, name) for name in console.vendors}
         return self.observed
 
     def call(self, tool: str, /, **arguments: Any) -> str:
@@ -71,11 +46,10 @@ class _Narrator:
         vendor, line = self._console.vendors[device], arguments["command"]
         command = parse(vendor, line)
         topic = command.topic if isinstance(command, Command) else Topic.CHANGE
-        if vendor != "linux" and topic in _LEFT_OUT:
-            line += f" | exclude {_LEFT_OUT[topic]}"
+        line = filtered(vendor, topic, line)
         if topic is Topic.CONFIG and (device, line) in self._outputs:
             return self._outputs[device, line]
-        reason = " ".join([*self.news(), self._reason(device, topic)])
+        reason = " ".join([*self.news(), self._reason(device, topic, line)])
         output = self._lesson.call(reason, tool, {"device": device, "command": line})
         self._latest = device
         if topic is Topic.CHANGE:
@@ -89,11 +63,13 @@ class _Narrator:
         self._said |= dict.fromkeys(notes)
         return notes
 
-    def _reason(self, device: str, topic: Topic) -> str:
+    def _reason(self, device: str, topic: Topic, line: str) -> str:
         if self.mending:
             doing = "Leaving the view" if topic is Topic.EXIT else "The next step of the change"
             return f"{self.mending}. {doing} on {device}."
         suspected, shown = suspicion_for(topic)
+        if topic is Topic.ROUTE_LOOKUP:
+            suspected, shown = suspicion_about(first(f"({IP})", line), self.observed.ticket)
         place = "" if device == self._latest else f"{self._why_there(device)} "
         if self.observed.ticket.wants_path:
             return f"{place}I expect the path to depend on {device}: {shown}."

@@ -1,6 +1,7 @@
 """For each topic of a command, what is suspected when one types it, and what its output would show."""
 
 from nocbench.network.commands.topics import Topic
+from nocbench.tasks.reference.ticket import Ticket
 
 _ROUTE = "a missing or wrong route", "its routes show where it sends the packets"
 _BY_TOPICS = {
@@ -64,3 +65,12 @@ _SUSPICIONS = {topic: words for topics, words in _BY_TOPICS.items() for topic in
 def suspicion_for(topic: Topic) -> tuple[str, str]:
     name = topic.replace("_", " ")
     return _SUSPICIONS.get(topic, (f"something amiss in the {name}", "this shows the present state"))
+
+
+def suspicion_about(address: str, ticket: Ticket) -> tuple[str, str]:
+    """For the look-up of one route."""
+    if address == "0.0.0.0":
+        return "that the default route is missing too", "IOS shows the default route only when asked for it"
+    if address == str(ticket.destination):
+        return "a missing or wrong route to the destination", "the look-up shows where it sends the flow"
+    return f"that {address} is not reached", "the look-up shows where that address lies"

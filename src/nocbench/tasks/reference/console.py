@@ -47,6 +47,11 @@ class Console:
             return None
         return "" if "'^'" in output[:400] else output
 
+    def seen(self, device: str, topic: Topic) -> str:
+        """Nothing if it has not been asked."""
+        asked = (device, self._spelled(device, topic, {})) in self._outputs
+        return (asked and self.show(device, topic)) or ""
+
     def text(self, device: str, topic: Topic, **arguments: object) -> str:
         """Nothing where the device lacks the command or refuses it."""
         return (self.takes(device, topic, **arguments) and self.show(device, topic, **arguments)) or ""

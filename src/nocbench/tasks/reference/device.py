@@ -9,7 +9,7 @@ from nocbench.tasks.reference.findings import End
 from nocbench.tasks.reference.reading import tables
 from nocbench.tasks.reference.reading.routes import Route, best_route, read_routes, read_routes6
 from nocbench.tasks.reference.reading.settings import Srv6Policy, Wire
-from nocbench.tasks.reference.reading.words import Address, is_bundle, port_name
+from nocbench.tasks.reference.reading.words import Address, family, is_bundle, port_name
 
 
 class Device:
@@ -39,6 +39,10 @@ class Device:
     def routes_holding(self, target: Address) -> list[Route]:
         """The connected ones."""
         return [route for route in self.routes() if route.protocol == "connected" and target in route.prefix]
+
+    def loopbacks6(self) -> dict[str, Address]:
+        own = {route.ways[0].interface: route for route in self.routes6 if route.protocol == "connected"}
+        return {name: route.prefix[0] for name, route in own.items() if family(name) == "loopback"}
 
     def arp(self, vrf: str = "") -> dict[Address, tables.ArpEntry]:
         if vrf not in self._arps:

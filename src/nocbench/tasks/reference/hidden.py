@@ -203,9 +203,8 @@ def read_srv6(device: Device, settings: Settings) -> None:
     if settings.asn:
         settings.srv6_policies = device.srv6_policies if settings.vrfs else []
         settings.sids = end_sids(device)
-        for route in device.routes6 if settings.sids else ():
-            if route.protocol == "connected" and family(route.ways[0].interface) == "loopback":
-                settings.port(route.ways[0].interface).address6 = route.prefix[0]
+        for name, own in device.loopbacks6().items() if settings.sids else ():
+            settings.port(name).address6 = own
 
 
 def unseen_igp(protocol: str) -> Igp:

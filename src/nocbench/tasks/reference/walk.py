@@ -315,7 +315,7 @@ class Walk:
         holding = device.routes_holding(target)
         if shared or any(route.is_local for route in holding):
             for route in holding:
-                if not route.is_local and fits(route.ways[0].interface):
+                if fits(route.ways[0].interface):
                     return route.ways[0].interface, ""
         for port in self._observed.settings(device.name).ports.values():
             if (
