@@ -19,6 +19,7 @@ from nocbench.network.forwarding.outcomes import Trace
 from nocbench.network.forwarding.trace import trace
 from nocbench.network.model.interfaces import Level
 from nocbench.network.model.network import Flow, Network
+from nocbench.network.model.port_types import built_in_mbps
 from nocbench.network.model.services import Event, EventKind
 from nocbench.network.protocols.converge import Convergence
 from nocbench.network.protocols.records import End, OspfState
@@ -33,6 +34,7 @@ from nocbench.network.telemetry.transitions import transitions
 
 OPERATOR = "admin"
 """Whom the logs name for what is typed in an episode."""
+_FASTEST_COPPER_MBPS = 5000
 _TYPED_S = 2  # where the clock stands still, all that was typed is this old
 
 
@@ -147,9 +149,18 @@ class ConvergedNetwork:
         return after_downtime(counters, _TYPED_S) if earlier and not earlier.up else counters
 
     def transceiver(self, device: str, port: str) -> Reading | None:
-        """None for a port without a cable."""
+        """None for a port without a fibre."""
         own, peer = End(device, port), self.state.nodes[device].ports[port].peer
-        return reading(own, self._light(own, peer), self._light(peer, own)) if peer else None
+        if not (peer and self.is_optical(device, port)):
+            return None
+        return reading(own, self._light(own, peer), self._light(peer, own))
+
+    def is_optical(self, device: str, port: str) -> bool:
+        """Slower links are copper. IOS goes by the port's own speed, and the others by the link's."""
+        node = self.state.nodes[device]
+        cisco = node.device.vendor == "cisco"
+        mbps = built_in_mbps(node.device.platform, port) if cisco else node.ports[port].speed_mbps
+        return mbps > _FASTEST_COPPER_MBPS
 
     def _light(self, sender: End, receiver: End) -> Light:
         return still_light(self.state, sender, receiver)

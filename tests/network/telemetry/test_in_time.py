@@ -188,3 +188,24 @@ def test_past_light_follows_shutdowns_and_a_cut_darkens_both_fibres():
     ]
     assert [live.light(each, -600).received_dbm for each in (cable, cable ^ 1)] == [-40, -40]
     assert live.light(cable, -200).received_dbm > -10
+
+
+@pytest.mark.parametrize("design", ["enterprise", "metro"])
+def test_a_port_that_says_it_is_copper_reads_no_light(design):
+    start = steady(design)
+    ends = {
+        (own.vendor, start.routing.wires.mbps[start.routing.wires.leaving[end]]): end
+        for end in start.routing.wires.senders
+        if not (own := start.network.devices[end.device]).is_host
+    }
+    seen = set()
+    for network in start.converged, Moment(live_with(design)):
+        for (vendor, _), (device, port) in ends.items():
+            detail, readings = (
+                run_command(network, device, spell(vendor, topic, interface=port))
+                for topic in (Topic.INTERFACE_DETAIL, Topic.TRANSCEIVERS)
+            )
+            copper = bool(re.search("BaseTX|COPPER|twisted pair", detail))
+            assert copper == bool(re.search("absent|not present", readings)), (device, port)
+            seen.add((isinstance(network, Moment), copper))
+    assert (False, True) in seen and (True, True) not in seen

@@ -91,6 +91,10 @@ class Moment(ConvergedNetwork):
             e for e in self.live.timeline.alarms if e.device == device and e.at <= self.live.now < e.until
         ]
 
+    def is_optical(self, device: str, port: str) -> bool:
+        """Any cable may get a fibre's faults here, so all are fibres."""
+        return End(device, port) in self.live.wires.leaving or super().is_optical(device, port)
+
     def _light(self, sender: End, receiver: End) -> Light:
         return self.live.light(self.live.wires.leaving[sender])
 

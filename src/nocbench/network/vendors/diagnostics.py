@@ -23,7 +23,7 @@ class Exit(NamedTuple):
 
 
 def readings(context: Context) -> list[tuple[str, Reading | None]]:
-    """Of the port named, or of all. A port has a module if it has a cable."""
+    """Of the port named, or of all. A port has a module if it has a fibre."""
     ports = [each for each in context.interfaces() if each.kind is InterfaceKind.PHYSICAL]
     if context.get("interface") and not ports:
         raise BadArgumentError("interface")

@@ -65,6 +65,8 @@ def _media(ctx: Context, interface: Interface) -> str:
     kbps = port_type(ctx.device.platform, interface.name).kbps
     if kbps > 5_000_000:
         return f"{'QSFP' if kbps > 25_000_000 else 'SFP'}-{kbps // 1_000_000}GBase-SR"
+    if ctx.converged.is_optical(ctx.device.name, interface.name):
+        return "1000BaseLX SFP" if kbps >= 1_000_000 else "100BaseLX-FE SFP"
     return "10/100/1000BaseTX" if kbps >= 1_000_000 else "10/100BaseTX"
 
 

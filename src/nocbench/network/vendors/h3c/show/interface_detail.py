@@ -13,7 +13,7 @@ from nocbench.network.vendors.layout import span
 from nocbench.network.vendors.vrp_like.text import mac, vlan_runs
 
 _STORM_CONTROL = [f"{kind} max-ratio: 100%" for kind in ("Broadcast", "Multicast", "Unicast")]
-_OPTICAL_MODULE = "optical fiber, port hardware type is 10G_BASE_SR_SFP"
+_OPTICAL_MODULE = "optical fiber, port hardware type is {}_SFP"
 _COPPER_MODULE = "twisted pair, port hardware type is 1000_BASE_T_AN_SFP"
 
 
@@ -73,11 +73,10 @@ def _medium(context: Context, interface: Interface, switchport: Switchport | Non
     if not interface.is_port:
         return negotiation
     medium = "twisted pair, port hardware type is 1000_BASE_T"
-    if context.device.spec.speed_mbps > 1000:
-        medium = "not sure, port hardware type is No connector"
-        if port.peer:
-            fast = context.far(port.peer.device).device.spec.speed_mbps > 1000
-            medium = _OPTICAL_MODULE if fast else _COPPER_MODULE
+    if port.peer and context.converged.is_optical(context.device.name, interface.name):
+        medium = _OPTICAL_MODULE.format("10G_BASE_SR" if port.speed_mbps > 1000 else "1000_BASE_LX")
+    elif context.device.spec.speed_mbps > 1000:
+        medium = _COPPER_MODULE if port.peer else "not sure, port hardware type is No connector"
     return [
         "Loopback is not set",
         f"Media type is {medium}",

@@ -197,10 +197,11 @@ def _detail(context: Context, interface: Interface) -> Iterator[str]:
     yield f"Current system time: {zoned(context)}"
     if interface.kind is InterfaceKind.PHYSICAL:
         speed = context.node.ports[interface.name].speed_mbps
-        yield f"Port Mode: COMMON {'FIBER' if speed > 1000 else 'COPPER'}"
+        optical = context.converged.is_optical(context.device.name, interface.name)
+        yield f"Port Mode: COMMON {'FIBER' if optical else 'COPPER'}"
         yield f"Speed : {speed},  Loopback: NONE"
         yield f"Duplex: FULL,  Negotiation: {'DISABLE' if speed > 1000 else 'ENABLE'}"
-        yield f"Mdi   : {'-' if speed > 1000 else 'AUTO'},  Flow-control: DISABLE"
+        yield f"Mdi   : {'-' if optical else 'AUTO'},  Flow-control: DISABLE"
     if interface.kind in (InterfaceKind.VLAN, InterfaceKind.GATEWAY, InterfaceKind.LOOPBACK):
         yield from ("    Input bandwidth utilization  : --", "    Output bandwidth utilization : --")
     else:
