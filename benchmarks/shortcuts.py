@@ -15,6 +15,7 @@ from pathlib import Path
 from statistics import fmean
 
 import nocbench
+from nocbench.core.episode import EpisodeOptions
 from nocbench.core.errors import NocbenchError
 from nocbench.core.result import Result
 from nocbench.core.suite import Mapper, Suite
@@ -27,6 +28,7 @@ from nocbench.tasks.diagnosis.suite import SimulatedSuite
 from nocbench.tasks.recorded.writer import write_recorded
 
 _QUICK_AGENTS = ("reference", *(f"baseline/{name}" for name in ("guess", "grep", "diff", "log", "nearby")))
+_EVERY_COMMAND = EpisodeOptions(max_steps=100_000)  # `sweep` makes more calls than an agent may by default
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +65,7 @@ class Figure:
 
 
 def attempt(suite: Suite, agent: str, task_id: str) -> Result:
-    episode = suite.start(task_id)
+    episode = suite.start(task_id, options=_EVERY_COMMAND)
     answer = episode.kind.agents()[agent](episode.view)
     return episode.finish(answer if isinstance(answer, str) else None)
 
