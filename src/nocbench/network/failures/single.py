@@ -7,6 +7,8 @@ from typing import NamedTuple
 from nocbench.network.model.network import Link, Network
 from nocbench.network.protocols.state import State
 
+MOST_SWEPT_DEVICES = 200
+
 
 class Failure(NamedTuple):
     """Of a device, or else of a link."""
@@ -46,6 +48,14 @@ def failed(network: Network, failure: Failure) -> Network:
 def single_failures(network: Network) -> list[Failure]:
     """Each link, and then each device."""
     return [*(Failure(link=link) for link in network.links if not link.cut), *map(Failure, network.devices)]
+
+
+def worth_trying(state: State, changed: Collection[str]) -> list[Failure]:
+    """After a change to these devices: all failures, the near ones first. In a large network only those."""
+    first = near(state, changed)
+    if len(state.nodes) > MOST_SWEPT_DEVICES:
+        return first
+    return first + [each for each in single_failures(state.network) if each not in first]
 
 
 def near(state: State, devices: Collection[str]) -> list[Failure]:

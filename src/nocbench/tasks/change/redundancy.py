@@ -4,13 +4,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from nocbench.network.converged import ConvergedNetwork
-from nocbench.network.failures.single import near
+from nocbench.network.failures.single import worth_trying
 from nocbench.network.failures.sweep import Sweep, lost_redundancy
 from nocbench.network.live.steady import Steady
 from nocbench.network.model.patches import Patch, patched
-
-MOST_SWEPT_DEVICES = 200
-"""In a larger network, only the changed devices, their neighbours and their links are failed."""
 
 
 class Redundancy:
@@ -27,7 +24,7 @@ class Redundancy:
             return
         devices, start = now.network.devices, self._start.network.devices
         changed = [name for name, device in devices.items() if device != start[name]]
-        failures = near(now.state, changed) if len(devices) > MOST_SWEPT_DEVICES else None
+        failures = worth_trying(now.state, changed)
         for failure, flows in lost_redundancy(self._before, Sweep(now, [*self._names]), failures):
             if broken := [self._names[flow] for flow in flows if flow not in self._asked.broken(failure)]:
                 more = f" and {len(broken) - 1} more" * (len(broken) > 1)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from nocbench.network.converged import ConvergedNetwork
-from nocbench.network.failures.single import Failure, is_up, link_name, near
+from nocbench.network.failures.single import Failure, is_up, link_name, worth_trying
 from nocbench.network.failures.sweep import Sweep, lost_redundancy
 from nocbench.network.model.device import Device
 from nocbench.network.model.network import Flow, Link
@@ -30,7 +30,7 @@ def ties(state: State) -> dict[Tie, None]:
 def lost_backups(
     designed: ConvergedNetwork, mended: ConvergedNetwork, now: ConvergedNetwork
 ) -> Iterator[tuple[Failure, Flow]]:
-    """Failures near what differs from the mended network, each with a flow that no longer survives it.
+    """Failures, each with a flow that survives it in the mended network and no longer does.
 
     A link or session may stay up and still be of no use, as behind a filter or without its routes.
     A setting that is back at its design has given nothing up.
@@ -44,7 +44,7 @@ def lost_backups(
         and not _print_alike(device, old[name])
     ]:
         meant = Sweep(designed)
-        for failure, flows in lost_redundancy(Sweep(mended), Sweep(now), near(now.state, changed)):
+        for failure, flows in lost_redundancy(Sweep(mended), Sweep(now), worth_trying(now.state, changed)):
             if lost := [
                 flow for flow in flows if flow in meant.working and flow not in meant.broken(failure)
             ]:
