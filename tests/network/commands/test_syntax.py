@@ -147,3 +147,9 @@ WORDS = ["dis", "show", "ip", "ping", "int", "|", "include", "grep", "?", "-c", 
 @given(st.sampled_from(list(GRAMMARS)), st.lists(st.sampled_from(WORDS) | st.text(max_size=5), max_size=8))
 def test_any_line_gets_an_answer(vendor, words):
     assert isinstance(parse(vendor, " ".join(words)), Command | Rejection | Help)
+
+
+def test_the_count_of_a_table_is_another_command_than_the_table():
+    """A recording keeps one capture for each canonical form, and evidence goes by it too."""
+    lines = "show mac address-table", "show mac address-table count"
+    assert tuple(parse("cisco", line).canonical for line in lines) == lines

@@ -49,7 +49,7 @@ ROWS = (
     (Topic.VLAN_BRIEF, "show vlan brief"),
     (Topic.SUBINTERFACES, "show vlans [<vlan>]"),
     (Topic.VTP, "show vtp status"),
-    (Topic.MAC_TABLE, "show mac address-table count=count"),
+    (Topic.MAC_TABLE, "show mac address-table count=totals"),
     (
         Topic.MAC_TABLE,
         "show (mac address-table | mac-address-table) [<kind:dynamic|static>] {address <mac> | "

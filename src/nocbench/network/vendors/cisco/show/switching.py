@@ -131,7 +131,7 @@ def mac_table(ctx: Context) -> str:
             rows.append(
                 f"{entry.vlan:4}    {mac(entry.mac)}    {kind.upper():12}{short(entry.port) or 'nve1'}"
             )
-    if ctx.get("count"):
+    if ctx.get("totals"):
         static = sum("STATIC" in each for each in rows)
         return lines(
             f"\nTotal Dynamic Address Count  : {len(rows) - static}",
