@@ -58,11 +58,19 @@ def test_doing_nothing_and_changing_the_wrong_thing():
     assert (wrong.failure, wrong.metrics["restored"], wrong.metrics["changes"]) == ("R2", 0, 1)
 
 
+STATICS = "ip route 10.0.8.0 255.255.255.0 10.0.1.2", "ip route 10.0.8.0 255.255.255.0 10.0.2.2"
+
+
 def test_a_sound_fix_that_is_not_the_undo_passes():
-    result = result_of(
-        UNDO, "ip route 10.0.8.0 255.255.255.0 10.0.1.2", "ip route 10.0.8.0 255.255.255.0 10.0.2.2"
-    )
+    result = result_of(UNDO, *(f"{line} 200" for line in STATICS))
     assert (result.metrics["repaired"], result.metrics["changes"]) == (1, 3)
+
+
+def test_static_routes_that_override_ospf_do_not_survive_a_failure_beyond_their_next_hop():
+    """With the link from b to d down, a still sends to b, which sends back."""
+    result = result_of(UNDO, *STATICS)
+    assert (result.metrics["restored"], result.metrics["repaired"]) == (1, 0)
+    assert "the loss of the link b " in result.transcript.measured["lost"][0]
 
 
 @pytest.mark.parametrize(
