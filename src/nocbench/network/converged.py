@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from nocbench.network.forwarding import lsps, neighbors, probes
 from nocbench.network.forwarding.lsdb import database
@@ -36,6 +37,7 @@ OPERATOR = "admin"
 """Whom the logs name for what is typed in an episode."""
 _FASTEST_COPPER_MBPS = 5000
 _TYPED_S = 2  # where the clock stands still, all that was typed is this old
+_STATES_KEPT = 16  # of those between typed changes
 
 
 class ConvergedNetwork:
@@ -45,6 +47,8 @@ class ConvergedNetwork:
     """Since the episode began. Only a `Moment` of a live network has a clock that runs."""
     _untouched: "ConvergedNetwork | None" = None
     """The network as it was before anything was typed."""
+    _between: tuple[State, ...] = ()
+    """The states since then, oldest first and without this one."""
 
     def __init__(self, network: Network, earlier: "ConvergedNetwork | None" = None) -> None:
         self._convergence: Convergence = (
@@ -60,14 +64,17 @@ class ConvergedNetwork:
         return ConvergedNetwork(changed, self)
 
     def after_typing(self, changed: Network) -> "ConvergedNetwork":
-        """As `after`, for a change that was made just now: logs and ages tell of it."""
+        """As `after`, for a change made just now: logs and ages tell of it, even once it is undone."""
         after = self.after(changed)
+        if self._untouched:
+            after._between = (*self._between, self.state)[-_STATES_KEPT:]
         after._untouched = self._untouched or self
         return after
 
     def earlier_states(self) -> Sequence[tuple[int, State]]:
         """Each with the seconds since it ended, the latest first."""
-        return [(_TYPED_S, self._untouched.state)] if self._untouched else ()
+        states = (*reversed(self._between), self._untouched.state) if self._untouched else ()
+        return [(_TYPED_S, each) for each in states]
 
     def since_restart(self, device: str) -> int | None:
         """Since its ports came up after a reload in this episode."""
@@ -207,8 +214,9 @@ class ConvergedNetwork:
         state, before = self.state, self._untouched
         if before is None:
             return [*events.past(state, device), *self.alarms(device), *events.takeovers(state, device)]
-        old, new = before.state.nodes[device], state.nodes[device]
-        typed = [Event(EventKind.CONFIG_CHANGED, _TYPED_S + 1, OPERATOR)] * (old.device != new.device)
-        moves = transitions(old, new, _TYPED_S)
+        steps = list(pairwise(each.nodes[device] for each in (before.state, *self._between, state)))
+        changed = any(old.device is not new.device and old.device != new.device for old, new in steps)
+        typed = [Event(EventKind.CONFIG_CHANGED, _TYPED_S + 1, OPERATOR)] * changed
+        moves = [each for old, new in steps for each in transitions(old, new, _TYPED_S)]
         fresh = [each for each in self.alarms(device) if each.age_s == _TYPED_S and each not in moves]
         return [*before.log(device), *typed, *moves, *fresh]

@@ -130,6 +130,17 @@ def test_a_session_that_was_just_made_is_young_at_both_ends_and_logged():
     assert min(whole.ages.session(name, each) for each in node.isis.neighbors) > 1800
 
 
+def test_a_port_that_was_shut_and_brought_up_again_restarts_its_session_and_logs_both():
+    whole = healthy("metro")
+    name, node = next(each for each in whole.state.nodes.items() if each[1].isis and each[1].isis.neighbors)
+    port = node.isis.neighbors[0].interface
+    bounced = whole.after_typing(changed(whole, name, port, shutdown=True)).after_typing(whole.network)
+    neighbors = bounced.state.nodes[name].isis.neighbors
+    assert {e.interface for e in neighbors if bounced.ages.session(name, e) < 5} == {port}
+    lines = [each.kind for each in bounced.log(name) if each.subject == port and each.age_s < 5]
+    assert lines == [EventKind.LINK_DOWN, EventKind.ISIS_DOWN, EventKind.LINK_UP, EventKind.ISIS_UP]
+
+
 def test_a_port_that_is_shut_down_leaves_its_far_end_dark():
     whole = healthy("metro")
     device, port, peer = cabled(whole)[0]

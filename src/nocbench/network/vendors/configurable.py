@@ -184,8 +184,10 @@ class ConfigurableBackend(SimulatedBackend):
         network = self.network.fork()
         network.devices[device.name] = device
         self._synchronise(network, device)
+        # A network whose clock runs keeps its own past.
+        converge = self.converged.after_typing if self._clock.stands_still else self.converged.after
         try:
-            after = self.converged.after_typing(network)
+            after = converge(network)
         except NocbenchError as error:
             raise RefusedError(f"Error: The change was not applied, because {error}") from None
         change, self.converged = Change(device.name, line.strip(), self.converged, after), after

@@ -9,6 +9,8 @@ from nocbench.network.vendors.engine.versions import Version, Versions
 class DeviceClock:
     """This one stands still, so its timers expire only in `ConfigurableBackend.run_out`."""
 
+    stands_still = True
+
     def __init__(self, start: int) -> None:
         self.start = start
 

@@ -17,6 +17,8 @@ _DAY_S = 86400
 
 
 class ShiftClock(DeviceClock):
+    stands_still = False
+
     def __init__(self, noc: Noc) -> None:
         super().__init__(noc.live.history.clock)
         self._noc = noc
