@@ -1,7 +1,7 @@
 """`nocbench record`."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,11 +14,12 @@ from nocbench.cli import options as shared
 from nocbench.cli.option_groups import with_option_groups
 from nocbench.cli.output import console, note
 from nocbench.core.limits import MIB
+from nocbench.core.suite import Suite
 from nocbench.core.task import Task
 from nocbench.runs.processes import process_map, processes_for
 from nocbench.suites.load import load_suite
 from nocbench.tasks.diagnosis.record import record_device, recordable, recording_of
-from nocbench.tasks.recorded.writer import write_recorded
+from nocbench.tasks.recorded.writer import write_captures, write_recorded
 
 _TASKS_IN_A_NOTE = 10
 
@@ -38,21 +39,27 @@ def command(
     tasks = recordable(selected, answers=not no_answers)
     files = size = 0
 
-    def outputs_of(task: Task) -> Iterator[tuple[str, dict[str, str]]]:
+    def fill(task: Task, folders: Mapping[str, Path]) -> None:
         nonlocal files, size
-        devices = task.shared["devices"]
-        for device, outputs in zip(devices, record((task.id, name) for name in devices), strict=True):
-            files, size = files + len(outputs), size + sum(map(len, outputs.values()))
-            yield device, outputs
+        for count, characters in record((task.id, *each) for each in folders.items()):
+            files, size = files + count, size + characters
 
     processes = processes_for(sum(len(task.shared["devices"]) for task in tasks), None)
-    with process_map(processes, partial(record_device, selected)) as record:
+    with process_map(processes, partial(_record_into, selected)) as record:
         recordings = (
-            replace(recording_of(selected, task, answers=not no_answers), outputs=outputs_of(task))
+            replace(recording_of(selected, task, answers=not no_answers), outputs=partial(fill, task))
             for task in _with_progress(tasks)
         )
         written = write_recorded(out, recordings)
     note(f"Tasks recorded in {out}: {written:,}, with {files:,} captures and {size / MIB:,.1f} MiB of text.")
+
+
+def _record_into(suite: Suite, job: tuple[str, str, Path]) -> tuple[int, int]:
+    """One device of one task. Returns the number of captures, and of their characters."""
+    task, device, folder = job
+    outputs = record_device(suite, task, device)
+    write_captures(folder, suite.task(task).shared["devices"][device]["vendor"], outputs)
+    return len(outputs), sum(map(len, outputs.values()))
 
 
 def _with_progress(tasks: list[Task]) -> Iterable[Task]:

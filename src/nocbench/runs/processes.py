@@ -1,12 +1,13 @@
-"""Work on several of this machine's cores, for the command line. Only the caller writes files."""
+"""Work on several of this machine's cores, for the command line."""
 
 import asyncio
+import gc
 import os
 import signal
 import threading
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, wait
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from multiprocessing import parent_process
@@ -47,12 +48,17 @@ def process_map(processes: int, function: Callable[[T], R]) -> Iterator[Callable
 
     def mapped(items: Iterable[T]) -> Iterator[R]:
         running: deque[Future[R]] = deque()
-        for item in items:
-            running.append(start(item))
-            if len(running) > _AHEAD * processes:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+        try:
+            for item in items:
+                running.append(start(item))
+                if len(running) > _AHEAD * processes:
+                    yield running[0].result()
+                    running.popleft()
+            while running:
+                yield running[0].result()
+                running.popleft()
+        finally:  # after a failure, no job may go on writing while the caller clears up
+            wait([job for job in running if not job.cancel()])
 
     with _pool(processes, function) as start:
         yield mapped
@@ -74,6 +80,7 @@ def _pool(processes: int, function: Callable[..., R]) -> Iterator[Callable[..., 
 
 def _hold(function: Callable[..., Any]) -> None:
     _held.append(function)
+    gc.freeze()  # or the suite is searched for garbage again and again, which also copies its pages
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -44,7 +44,8 @@ def _flooding(state: State, process: OspfState, area: int | None) -> list[OspfSt
             if each.area == area or (area is None and router.config.area(each.area).kind is AreaKind.NORMAL)
             for neighbor in _full(each)
             for far in state.nodes[neighbor.device].ospf
-            if any(other.address.address == neighbor.address for other in far.interfaces)
+            if id(far) not in seen
+            and any(other.address.address == neighbor.address for other in far.interfaces)
         ]
         for link in router.virtual_links if area == BACKBONE else ():
             if link.device:

@@ -24,7 +24,7 @@ from nocbench.network.telemetry import figures
 
 if TYPE_CHECKING:
     from nocbench.network.converged import ConvergedNetwork
-    from nocbench.network.forwarding.observations import Lsa
+    from nocbench.network.forwarding.observations import ArpEntry, Lsa, MacEntry
     from nocbench.network.protocols.node import Node
     from nocbench.network.protocols.records import BgpSession, OspfState
     from nocbench.network.vendors.engine.language import Language
@@ -35,6 +35,7 @@ MAX_PROBES = 1000  # so that no command runs for long
 
 P = ParamSpec("P")
 T = TypeVar("T")
+_UNKNOWN: Any = object()
 
 
 class RefusedError(Exception):
@@ -105,6 +106,12 @@ class Context:
 
     def ospf_database(self, process: "OspfState") -> list["Lsa"]:
         return _ospf_database(self, next(at for at, each in enumerate(self.node.ospf) if each is process))
+
+    def arp_table(self) -> list["ArpEntry"]:
+        return _arp_table(self)
+
+    def mac_table(self) -> list["MacEntry"]:
+        return _mac_table(self)
 
     def far(self, device: str) -> "Node":
         return self.converged.state.nodes[device]
@@ -192,9 +199,9 @@ def remembered(function: Callable[Concatenate[Context, P], T]) -> Callable[Conca
         if context.memo is None:
             return function(context, *arguments, **named)
         key = function, arguments, *named.items()
-        if key not in context.memo:
-            context.memo[key] = function(context, *arguments, **named)
-        found: T = context.memo[key]
+        found: T = context.memo.get(key, _UNKNOWN)
+        if found is _UNKNOWN:
+            found = context.memo[key] = function(context, *arguments, **named)
         return found
 
     return recall
@@ -203,6 +210,16 @@ def remembered(function: Callable[Concatenate[Context, P], T]) -> Callable[Conca
 @remembered
 def _ospf_database(context: Context, process: int) -> list["Lsa"]:
     return context.converged.ospf_database(context.device.name, context.node.ospf[process])
+
+
+@remembered
+def _arp_table(context: Context) -> list["ArpEntry"]:
+    return context.converged.arp_table(context.device.name)
+
+
+@remembered
+def _mac_table(context: Context) -> list["MacEntry"]:
+    return context.converged.mac_table(context.device.name)
 
 
 @remembered

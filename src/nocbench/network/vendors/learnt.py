@@ -9,16 +9,17 @@ from nocbench.network.vendors.base import Context, remembered
 from nocbench.network.vendors.layout import link_local
 
 
-def _session(context: Context, path: BgpPath) -> BgpSession | None:
+@remembered
+def _session(context: Context, peer: int | None, originator: int) -> BgpSession | None:
     """Peers in two VRFs may have one address; the router id tells them apart."""
     every = context.node.bgp.sessions if context.node.bgp else ()
-    found = [each for each in every if each.config.address == path.peer and each.state == "established"]
-    return min(found, key=lambda each: (each.router_id != path.originator, each.config.vrf), default=None)
+    found = [each for each in every if each.config.address == peer and each.state == "established"]
+    return min(found, key=lambda each: (each.router_id != originator, each.config.vrf), default=None)
 
 
 def sender_id(context: Context, path: BgpPath) -> int:
     """The router id of the peer that sent a path, which for a reflected one is not the originator."""
-    session = _session(context, path)
+    session = _session(context, path.peer, path.originator)
     return session.router_id if session else path.originator
 
 
@@ -44,12 +45,13 @@ def _age(context: Context, prefix: object, teacher: object) -> int:
 
 def path_age(context: Context, path: BgpPath) -> int:
     """A path is no older than the session that brought it, or than the route at its originator."""
-    session, ages = _session(context, path), context.converged.ages
+    session, ages = _session(context, path.peer, path.originator), context.converged.ages
     age = _age(context, path.nlri.prefix, session)
     origin = session and ages.speaker(path.originator)
     return min(age, _prefix_age(context, origin, path.nlri.prefix)) if origin else age
 
 
+@remembered
 def route_age(context: Context, vrf: str, route: Route, hop: NextHop | None) -> int:
     """A route is no older than the session or adjacency that brought it, or than the change that made it."""
     if path := path_of(context, vrf, route, hop):

@@ -27,7 +27,7 @@ def recordable(suite: Suite, *, answers: bool = True) -> list[Task]:
 
 
 def record_task(suite: Suite, task: Task, *, answers: bool = True) -> Recording:
-    outputs = {name: record_device(suite, (task.id, name)) for name in task.shared["devices"]}
+    outputs = {name: record_device(suite, task.id, name) for name in task.shared["devices"]}
     return replace(recording_of(suite, task, answers=answers), outputs=outputs)
 
 
@@ -42,10 +42,9 @@ def recording_of(suite: Suite, task: Task, *, answers: bool = True) -> Recording
     return Recording(task, {}, Denials(topics=denied))
 
 
-def record_device(suite: Suite, place: tuple[str, str]) -> dict[str, str]:
-    """By command. `place` is a task's id and a device's name."""
+def record_device(suite: Suite, task: str, device: str) -> dict[str, str]:
+    """By command."""
     assert isinstance(suite, SimulatedSuite)
-    task, device = place
     case, backend = suite.cases[task], SimulatedBackend(suite.converged(task))
     flow = read_flow(suite.network(case.network).devices, case.flow)
     topics = backend.topics(device).difference(case.denials.get(device, ()))

@@ -5,8 +5,9 @@ import json
 import re
 import shutil
 import uuid
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from nocbench.core.errors import InputError, NocbenchError
@@ -27,8 +28,8 @@ _FOLDER = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$))\w[\w.@+-]{0,7
 class Recording:
     task: Task
     """Its `shared` must list the devices."""
-    outputs: Mapping[str, Mapping[str, str]] | Iterator[tuple[str, Mapping[str, str]]]
-    """By device, then by command. As an iterator, only one device's are in memory at a time."""
+    outputs: Mapping[str, Mapping[str, str]] | Callable[[Mapping[str, Path]], None]
+    """By device, then by command. Or a function that calls `write_captures` for each device's folder."""
     denials: Denials = field(default_factory=Denials)
 
 
@@ -62,8 +63,11 @@ def _write_suite(root: Path, recordings: Iterable[Recording]) -> int:
         folder = _new_folder(root / OUTPUTS, task.id, tasks_taken)
         _write_json(folder / DEVICES, own)  # two networks may give one name to different devices
         given, taken = recording.outputs, {EVERY_TASK, DEVICES}
-        for device, outputs in given.items() if isinstance(given, Mapping) else given:
-            _write_captures(_new_folder(folder, device, taken), own[device]["vendor"], outputs)
+        if callable(given):
+            given({device: _new_folder(folder, device, taken) for device in own})
+        else:
+            for device, outputs in given.items():
+                write_captures(_new_folder(folder, device, taken), own[device]["vendor"], outputs)
         records.append({"format_version": FORMAT_VERSION, **task_record(task)})
         devices |= {name: device for name, device in own.items() if name not in devices}
         withheld = {
@@ -92,11 +96,11 @@ def _new_folder(parent: Path, name: str, taken: set[str]) -> Path:
     return parent / name
 
 
-def _write_captures(folder: Path, vendor: str, outputs: Mapping[str, str]) -> None:
+def write_captures(folder: Path, vendor: str, outputs: Mapping[str, str]) -> None:
     taken: set[str] = set()
     exact: dict[str, str] = {}
     for command, text in outputs.items():
-        stem = _UNSAFE.sub("_", command.replace("/", "-")).strip(".")[:_MAX_STEM]
+        stem = _stem(command)
         if stem.lower() in taken or not _FOLDER.fullmatch(stem[:8].rstrip(".")):
             stem = f"_{hashlib.sha256(command.encode('utf-8', 'replace')).hexdigest()[:12]}_{stem}"
         taken.add(stem.lower())
@@ -105,6 +109,11 @@ def _write_captures(folder: Path, vendor: str, outputs: Mapping[str, str]) -> No
             exact[f"{stem}.txt"] = command
     if exact:
         _write_json(folder / INDEX, {"format_version": FORMAT_VERSION, "commands": exact})
+
+
+@lru_cache(maxsize=65536)
+def _stem(command: str) -> str:
+    return _UNSAFE.sub("_", command.replace("/", "-")).strip(".")[:_MAX_STEM]
 
 
 def _write_json(file: Path, data: object) -> None:

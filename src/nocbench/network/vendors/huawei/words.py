@@ -1,5 +1,7 @@
 """Platform tests, names and values that configuration and `display` output share."""
 
+from functools import lru_cache
+
 from nocbench.network.model.addresses import format_address, is_ipv6
 from nocbench.network.model.device import Device
 from nocbench.network.model.interfaces import Interface, InterfaceKind
@@ -24,6 +26,7 @@ def is_vrp8(device: Device) -> bool:
     return device.spec.system == "vrp8"
 
 
+@lru_cache(maxsize=16384)
 def ip(address: int | None) -> str:
     """VRP writes IPv6 in capitals, and an unknown address as zeros."""
     text = format_address(address or 0)

@@ -8,7 +8,7 @@ from nocbench.network.vendors.layout import lines
 
 def arp(ctx: Context) -> str:
     vrf, only, rows = ctx.vrf("% Invalid VRF name {}"), ctx.interface(), []
-    for entry in sorted(ctx.converged.arp_table(ctx.device.name)):
+    for entry in sorted(ctx.arp_table()):
         if (
             entry.vrf == vrf
             and ctx.address() in (None, entry.address)

@@ -9,7 +9,7 @@ def adjacencies(ctx: Context) -> str:
     named = ctx.interface()
     rows = [
         ("IP", each.interface, f"{ip(each.address)}({ctx.between(7, 19, 'references', each.address)})")
-        for each in ctx.converged.arp_table(ctx.device.name)
+        for each in ctx.arp_table()
         if each.kind != "own" and (named is None or named.name == each.interface)
     ]
     return lines(table((9, 26), [("Protocol", "Interface", "Address"), *rows]))

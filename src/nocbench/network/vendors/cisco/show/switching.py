@@ -124,7 +124,7 @@ def trunks(ctx: Context) -> str:
 
 def mac_table(ctx: Context) -> str:
     port, rows = ctx.interface(), []
-    for entry in sorted(ctx.converged.mac_table(ctx.device.name), key=lambda entry: (entry.vlan, entry.mac)):
+    for entry in sorted(ctx.mac_table(), key=lambda entry: (entry.vlan, entry.mac)):
         kind = "static" if entry.kind == "static" else "dynamic"
         fits = ctx.get("vlan") in (None, entry.vlan) and ctx.mac() in (None, entry.mac)
         if fits and ctx.get("kind") in (None, kind) and (port is None or port.name == entry.port):

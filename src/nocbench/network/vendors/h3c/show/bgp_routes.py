@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache, partial
 from itertools import groupby
+from operator import attrgetter
 
 from nocbench.network.commands.topics import Topic
 from nocbench.network.model.addresses import format_address as ip
@@ -29,6 +30,7 @@ _LEGEND = (
 )
 _KINDS = {"mac": EvpnType.MAC_IP, "inclusive": EvpnType.MULTICAST, "prefix": EvpnType.PREFIX}
 _OWN_WEIGHT = 32768
+_rd_of = attrgetter("path.nlri.rd")
 
 
 @lru_cache(maxsize=16384)
@@ -40,19 +42,17 @@ def _network(nlri: Nlri) -> str:
 
 
 def _entries(context: Context, family: Family) -> list[BgpEntry]:
-    if context.get("peer"):
-        session = family_sessions(context, family)[0]
-        if context.get("advertised"):
-            found = [BgpEntry(path, True, True) for path in session.advertised.get(family, {}).values()]
-            return sorted(found, key=_order)
+    session = family_sessions(context, family)[0] if context.get("peer") else None
+    if session and context.get("advertised"):
+        found = [BgpEntry(path, True, True) for path in session.advertised.get(family, {}).values()]
+        return sorted(found, key=_order)
     table = bgp_tables.selected(context, process(context)[1].tables.get((family, context.vrf(NO_VRF)), {}))
     peer, kind = context.address("peer"), _KINDS.get(context.get("kind"))
-    found = [entry for entries in table.values() for entry in entries]
-    found = [each for each in found if peer in (None, each.path.peer)]
-    if peer:
-        rejects = bgp_tables.kept_rejects(family_sessions(context, family)[0], family, table)
+    found = [entry for entries in table.values() for entry in entries if peer in (None, entry.path.peer)]
+    if session:
+        rejects = bgp_tables.kept_rejects(session, family, table)
         found += [entry for entries in rejects.values() for entry in entries]
-    return sorted((each for each in found if kind in (None, each.path.nlri.evpn_type)), key=_order)
+    return sorted([each for each in found if each.path.nlri.evpn_type == kind] if kind else found, key=_order)
 
 
 def _order(entry: BgpEntry) -> tuple[object, ...]:
@@ -69,23 +69,28 @@ def _rows(context: Context, entries: list[BgpEntry], vrf: str | None) -> Iterato
     previous = None
     for entry in entries:
         path = entry.path
-        own, suppressed = path.is_own, vrf is not None and held_back(context, vrf, path)
-        status = ("s" if suppressed else "*" if entry.valid else " ") + (
-            " >" if entry.best or entry.multipath else "  "
-        )
-        status += " " if own else "e" if path.external else "i"
-        network, previous = "" if path.nlri == previous else _network(path.nlri), path.nlri
-        next_hop = ip(path.next_hop).upper() if path.next_hop or path.nlri.evpn_type else "127.0.0.1"
-        if len(network) >= _WIDTHS[0]:
-            yield f"{status} {network}"
-            status, network = "    ", ""
-        cells = (
-            0 if own and path.med is None else "" if path.med is None else path.med,
-            "" if (own or path.external) and path.local_preference == 100 else path.local_preference,
-            _weight(path),
-            as_path_text(path) + path.origin,
-        )
-        yield f"{status} {row(_WIDTHS, network, next_hop, *cells)}"
+        yield _row(entry, path.nlri != previous, vrf is not None and held_back(context, vrf, path))
+        previous = path.nlri
+
+
+@lru_cache(maxsize=32768)  # a reflector's clients all hold the same paths
+def _row(entry: BgpEntry, first: bool, suppressed: bool) -> str:
+    path, own = entry.path, entry.path.is_own
+    status = ("s" if suppressed else "*" if entry.valid else " ") + (
+        " >" if entry.best or entry.multipath else "  "
+    )
+    status += " " if own else "e" if path.external else "i"
+    network = _network(path.nlri) if first else ""
+    if len(network) >= _WIDTHS[0]:
+        status, network = f"{status} {network}\n    ", ""
+    cells = (
+        ip(path.next_hop).upper() if path.next_hop or path.nlri.evpn_type else "127.0.0.1",
+        0 if own and path.med is None else "" if path.med is None else path.med,
+        "" if (own or path.external) and path.local_preference == 100 else path.local_preference,
+        _weight(path),
+        as_path_text(path) + path.origin,
+    )
+    return f"{status} {row(_WIDTHS, network, *cells)}"
 
 
 def _communities(path: BgpPath) -> str | None:
@@ -129,7 +134,7 @@ def _detail(context: Context, entries: list[BgpEntry]) -> str:
     wanted = wanted or max(holding, key=lambda prefix: prefix.length, default=None)
     text = ["", f" BGP local router ID: {ip(state.router_id)}", f" Local AS number: {config.asn}"]
     matching = (entry for entry in entries if entry.path.nlri.prefix == wanted)
-    for rd, group in groupby(matching, lambda entry: entry.path.nlri.rd):
+    for rd, group in groupby(matching, _rd_of):
         paths = list(group)
         text += ["", f" Route distinguisher: {rd}"] if rd else [""]
         text += [f" Paths:   {len(paths)} available, {sum(entry.best for entry in paths)} best", ""]
@@ -154,7 +159,7 @@ def _routes(context: Context, family: Family) -> str:
     remote = sum(entry.path.peer is not None for entry in entries)
     text = [*heading, "", f" Total number of routes from all PEs: {remote}"]
     owners = {vrf.rd: f"({name})" for name, vrf in context.device.vrfs.items()}
-    for rd, group in groupby(entries, lambda entry: entry.path.nlri.rd):
+    for rd, group in groupby(entries, _rd_of):
         found = list(group)
         text += [
             "",

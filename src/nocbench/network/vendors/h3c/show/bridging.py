@@ -123,7 +123,7 @@ def mac_table(context: Context) -> str:
     widths = 17, 11, 17, 25
     named, wanted = context.interface(), context.mac()
     rows = []
-    for entry in context.converged.mac_table(context.device.name):
+    for entry in context.mac_table():
         asked = context.get("vlan") in (None, entry.vlan) and context.get("kind") in (None, entry.kind)
         if asked and wanted in (None, entry.mac) and (not named or named.name == entry.port):
             state = {"dynamic": "Learned", "static": "Static", "evpn": "EVPN"}[entry.kind]
@@ -162,10 +162,10 @@ def arp(context: Context) -> str:
     context.vrf(NO_VRF)
     named = context.interface()
     widths = 16, 15, 11, 25, 6
-    learnt = context.converged.mac_table(context.device.name) if context.node.vxlan_tunnels else []
+    learnt = context.mac_table() if context.node.vxlan_tunnels else []
     tunnels = {entry.mac: tunnel_name(context, entry.vtep) for entry in learnt if entry.vtep}
     rows = []
-    for entry in context.converged.arp_table(context.device.name):
+    for entry in context.arp_table():
         if _is_asked_for(context, entry, named.name if named else None):
             domain = entry.vlan in context.device.bridge_domains and entry.interface.startswith("Vsi")
             place = words.vsi_name(entry.vlan) if entry.vlan and domain else entry.vlan or "--"

@@ -1,6 +1,7 @@
 """What several families of display commands share."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from nocbench.network.model.interfaces import InterfaceKind
 from nocbench.network.vendors.base import Context
@@ -20,6 +21,7 @@ def blocks(groups: Iterable[Iterable[str]]) -> str:
     return "\n\n".join("\n".join(group) for group in groups)
 
 
+@lru_cache(maxsize=4096)
 def long_age(seconds: int) -> str:
     """`12d03h04m05s`."""
     return "{:02}d{:02}h{:02}m{:02}s".format(*span(seconds))

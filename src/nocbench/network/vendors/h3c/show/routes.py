@@ -92,39 +92,37 @@ def ways(context: Context, route: Route) -> Iterator[tuple[int, int, str]]:
             yield hop.via or real, real, hop.interface
 
 
-def _rows(context: Context, routes: list[Route]) -> list[str]:
-    text = [row(_WIDTHS, "Destination/Mask", "Proto", "Pre", "Cost", "NextHop", "Interface")]
-    for route in routes:
-        start: tuple[object, ...] = route.prefix, _protocol(route), route.preference, route.metric
-        for next_hop, _, interface in ways(context, route):
-            text.append(row(_WIDTHS, *start, ip(next_hop).upper(), words.short(interface)))
-            start = "", "", "", ""
-    return text
+@remembered
+def _rows(context: Context, vrf: str, route: Route) -> str:
+    """The VRF is all that it reads of the command."""
+    start: tuple[object, ...] = route.prefix, _protocol(route), route.preference, route.metric
+    text = []
+    for next_hop, _, interface in ways(context, route):
+        text.append(row(_WIDTHS, *start, ip(next_hop).upper(), words.short(interface)))
+        start = "", "", "", ""
+    return "\n".join(text)
 
 
-def _verbose(context: Context, route: Route, active: bool = True) -> Iterator[list[str]]:
-    for hop, (next_hop, real, interface) in zip(
-        route.next_hops or (_NULL,), ways(context, route), strict=True
-    ):
-        age = route_age(context, context.get("vrf", ""), route, hop)
-        tunnel = route.next_hops[0].tunnel if route.next_hops else None
-        pairs = (
-            ("Protocol", _protocol(route), "Process ID", route.process or int(route.source is Source.ISIS)),
-            ("SubProtID", "0x1", "Age", long_age(age)),
-            ("Cost", route.metric, "Preference", route.preference),
-            ("Tag", route.tag, "State", "Active Adv" if active else "Inactive Adv"),
-            ("OrigTblID", "0x0", "OrigVrf", context.get("vrf", "default-vrf")),
-            ("Flags", "0x10041", "OrigNextHop", ip(next_hop)),
-            (
-                "Label",
-                tunnel.service if tunnel and tunnel.kind is TunnelKind.LSP else "NULL",
-                "RealNextHop",
-                ip(real),
-            ),
-            ("BkLabel", "NULL", "BkNextHop", "N/A"),
-            ("Tunnel ID", "0x1" if tunnel else "Invalid", "Interface", interface),
-        )
-        yield [f" Destination: {route.prefix}", *(f"{a:>12}: {b!s:18}{c:>13}: {d}" for a, b, c, d in pairs)]
+@remembered
+def _verbose(context: Context, vrf: str, route: Route) -> str:
+    """The VRF is all that it reads of the command."""
+    tunnel = route.next_hops[0].tunnel if route.next_hops else None
+    label = tunnel.service if tunnel and tunnel.kind is TunnelKind.LSP else "NULL"
+    process = route.process or int(route.source is Source.ISIS)
+    hops = zip(route.next_hops or (_NULL,), ways(context, route), strict=True)
+    return "\n\n".join(
+        f""" Destination: {route.prefix}
+    Protocol: {_protocol(route):18}   Process ID: {process}
+   SubProtID: 0x1                         Age: {long_age(route_age(context, vrf, route, hop))}
+        Cost: {route.metric:<18}   Preference: {route.preference}
+         Tag: {route.tag:<18}        State: Active Adv
+   OrigTblID: 0x0                     OrigVrf: {vrf or "default-vrf"}
+       Flags: 0x10041             OrigNextHop: {ip(next_hop)}
+       Label: {label:<18}  RealNextHop: {ip(real)}
+     BkLabel: NULL                  BkNextHop: N/A
+   Tunnel ID: {"0x1" if tunnel else "Invalid":18}    Interface: {interface}"""
+        for hop, (next_hop, real, interface) in hops
+    )
 
 
 def _count(routes: list[Route]) -> int:
@@ -132,15 +130,11 @@ def _count(routes: list[Route]) -> int:
 
 
 def _listing(context: Context, routes: list[Route]) -> str:
+    vrf = context.get("vrf", "")
     if context.get("detail"):
-        return blocks(block for route in routes for block in _blocks(context, context.get("vrf"), route))
-    return lines(_rows(context, routes))
-
-
-@remembered
-def _blocks(context: Context, vrf: str | None, route: Route) -> list[list[str]]:
-    """The VRF is all that it reads of the command."""
-    return list(_verbose(context, route))
+        return "\n\n".join([_verbose(context, vrf, route) for route in routes])
+    head = row(_WIDTHS, "Destination/Mask", "Proto", "Pre", "Cost", "NextHop", "Interface")
+    return lines(head, [_rows(context, vrf, route) for route in routes])
 
 
 def _inactive(context: Context, active: list[Route]) -> list[Route]:

@@ -72,18 +72,21 @@ def _rows(context: Context, table: Table, vrf: str | None) -> Iterator[str]:
     yield from (_HEAD, "")
     for nlri in sorted(table, key=lambda nlri: nlri.prefix):
         for at, entry in enumerate(table[nlri]):
-            path, extras = entry.path, entry.path.extras
-            med = path.med if path.med is not None else 0 if path.is_own and not extras.own_aggregate else ""
-            next_hop = "127.0.0.1" if extras.own_aggregate else ip(path.next_hop)
-            cells = (
-                next_hop,
-                med,
-                path.local_preference if _has_preference(path) else "",
-                extras.weight or 0,
-            )
-            status = _status(entry, suppressed=vrf is not None and held_back(context, vrf, path))
-            tail = as_path_text(path) + path.origin
-            yield row((6, 19, 15, 11, 11, 7), status, "" if at else cidr(nlri.prefix), *cells, tail)
+            yield _row(entry, not at, vrf is not None and held_back(context, vrf, entry.path))
+
+
+@lru_cache(maxsize=32768)  # a reflector's clients all hold the same paths
+def _row(entry: BgpEntry, first: bool, suppressed: bool) -> str:
+    path, extras = entry.path, entry.path.extras
+    cells = (
+        "127.0.0.1" if extras.own_aggregate else ip(path.next_hop),
+        path.med if path.med is not None else 0 if path.is_own and not extras.own_aggregate else "",
+        path.local_preference if _has_preference(path) else "",
+        extras.weight or 0,
+        as_path_text(path) + path.origin,
+    )
+    network = cidr(path.nlri.prefix) if first else ""
+    return row((6, 19, 15, 11, 11, 7), _status(entry, suppressed=suppressed), network, *cells)
 
 
 def _by_rd(table: Table) -> dict[str, Table]:
@@ -156,7 +159,7 @@ def _details(context: Context, tables: dict[str, Table]) -> str:
     """The routes for the command's address, under each table's title."""
     found = []
     for title, table in tables.items():
-        prefixes = covering(context, [nlri.prefix for nlri in table])
+        prefixes = set(covering(context, [nlri.prefix for nlri in table]))
         listed = sorted((nlri for nlri in table if nlri.prefix in prefixes), key=lambda nlri: nlri.prefix)
         for entries in map(table.__getitem__, listed):
             best, selected = (
@@ -241,7 +244,12 @@ def _evpn_rows(table: Table, columns: str) -> Iterator[str]:
         yield from (f" Route Distinguisher: {rd}", row((7, 55), "", f"Network({columns})", "NextHop"))
         for nlri, entries in group.items():
             for at, entry in enumerate(entries):
-                yield row((7, 55), _status(entry), "" if at else _network(nlri), ip(entry.path.next_hop))
+                yield _evpn_row(entry, None if at else nlri)
+
+
+@lru_cache(maxsize=32768)
+def _evpn_row(entry: BgpEntry, nlri: Nlri | None) -> str:
+    return row((7, 55), _status(entry), _network(nlri) if nlri else "", ip(entry.path.next_hop))
 
 
 def bgp_evpn_routes(context: Context) -> str:

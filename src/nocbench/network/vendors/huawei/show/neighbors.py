@@ -113,7 +113,7 @@ def _arp_entries(context: Context) -> list[ArpEntry]:
     vrf = context.vrf(NO_VRF) if context.get("vrf") else None
     return [
         entry
-        for entry in context.converged.arp_table(context.device.name)
+        for entry in context.arp_table()
         if (named is None or named.name in (entry.interface, entry.port))
         and address in (None, entry.address)
         and vrf in (None, entry.vrf)

@@ -1,6 +1,7 @@
 """The routing tables and the FIB."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from nocbench.network.model.addresses import Prefix, is_ipv6
@@ -150,14 +151,19 @@ def _count(found: list[Line]) -> str:
 
 def _rows(context: Context, found: list[Line]) -> Iterator[str]:
     yield from ("Destination/Mask    Proto   Pre  Cost      Flags NextHop         Interface", "")
-    previous = None
+    previous, marks_holes = None, is_vrp8(context.device)
     for line in found:
-        route = line.route
-        shown = "" if route.prefix == previous else f"{ip(route.prefix.address):>15}/{route.prefix.length}"
-        hole = "B" if line.interface == NULL and is_vrp8(context.device) else ""
-        cells = (line.protocol, route.preference, route.metric, f"{line.flags:>3}{hole}", ip(line.next_hop))
-        yield row((20, 8, 5, 10, 6, 16), shown, *cells, line.interface)
-        previous = route.prefix
+        yield _row(line, line.route.prefix != previous, marks_holes)
+        previous = line.route.prefix
+
+
+@lru_cache(maxsize=16384)  # several listings, and like devices, have the same line
+def _row(line: Line, first: bool, marks_holes: bool) -> str:
+    route = line.route
+    shown = f"{ip(route.prefix.address):>15}/{route.prefix.length}" if first else ""
+    hole = "B" if line.interface == NULL and marks_holes else ""
+    cells = (line.protocol, route.preference, route.metric, f"{line.flags:>3}{hole}", ip(line.next_hop))
+    return row((20, 8, 5, 10, 6, 16), shown, *cells, line.interface)
 
 
 def _process(context: Context, line: Line) -> int:

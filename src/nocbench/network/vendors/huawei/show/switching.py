@@ -126,7 +126,7 @@ def _mac_row(context: Context, entry: MacEntry) -> str:
 
 def mac_table(context: Context) -> str:
     named = context.interface()
-    every = context.converged.mac_table(context.device.name)
+    every = context.mac_table()
     entries = [entry for entry in every if _wanted(context, entry, named.name if named else None)]
     return lines(
         _RULE,

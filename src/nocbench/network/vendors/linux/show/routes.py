@@ -106,7 +106,7 @@ def _neighbors(context: Context) -> list[Neighbor]:
     for address, interface in gateways.items():
         if address is not None:
             found[address] = Neighbor(ip(address), interface)
-    for entry in context.converged.arp_table(context.device.name):
+    for entry in context.arp_table():
         if entry.kind != "own":
             state = (
                 "PERMANENT"
