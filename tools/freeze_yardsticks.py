@@ -1,4 +1,4 @@
-"""Runs the agents that a report shows for scale on built-in suites, and stores their answers and scores.
+"""Runs the agents that a report shows for scale on built-in suites, and stores their episodes and scores.
 
 python -m tools.freeze_yardsticks SUITE...
 """

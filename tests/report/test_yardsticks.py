@@ -11,6 +11,12 @@ from tests.support.stored_runs import report, table_in
 SUITES = sorted({path.name.partition(".")[0] for path in FOLDER.iterdir()})
 
 
+def calls_shown(site):
+    chunks = (path.read_text("utf-8") for path in sorted(site.glob("data/[0-9]*.js")))
+    records = (json.loads(f"[{text.removeprefix('nocbench.chunk(')[:-3]}]")[2] for text in chunks)
+    return [(record["steps"], record["evidence"]) for chunk in records for record in chunk]
+
+
 def silent(view):
     return None
 
@@ -41,3 +47,5 @@ def test_a_report_runs_them_only_where_what_is_stored_is_out_of_date(tmp_path, m
     monkeypatch.setattr(kind_named("path"), "scorer_version", 99)
     assert board(tmp_path / "fresh") == stored
     assert len(list((tmp_path / "fresh/baselines").iterdir())) == 2
+    assert calls_shown(tmp_path / "stored") == calls_shown(tmp_path / "fresh")
+    assert any(steps and evidence for steps, evidence in calls_shown(tmp_path / "stored"))

@@ -6,6 +6,7 @@ import psutil
 import pytest
 
 import nocbench
+from nocbench.runs.processes import process_map
 from tests.support.small_suite import nocbench_json, scores_of, start_nocbench, write_suite
 
 pytestmark = pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="needs two cores")
@@ -19,6 +20,30 @@ def test_several_processes_give_the_scores_of_one(tmp_path, capsys):
     assert (status, scores_of(spread)) == (0, scores_of(alone))
     assert spread["results"][0]["metrics"]["accuracy"]["mean"] == 1
     assert os.times().children_user > before
+
+
+def test_a_damaged_episode_is_named_when_several_processes_score(tmp_path):
+    run = nocbench.run(write_suite(tmp_path / "suite", 20), "oracle", out=tmp_path / "run")
+    assert run.summary(processes=2).to_json() == run.summary().to_json()
+    damaged = max(tmp_path.glob("run/episodes/*.json"))
+    damaged.write_text("{")
+    with pytest.raises(nocbench.NocbenchError, match=damaged.name):
+        run.summary(processes=2)
+
+
+def touch_late(path):
+    if path.name == "0":
+        raise OSError("full")
+    time.sleep(0.05)
+    path.touch()
+
+
+def test_no_job_writes_after_a_failure_has_been_raised(tmp_path):
+    with process_map(2, touch_late) as mapped:
+        with pytest.raises(OSError, match="full"):
+            list(mapped(tmp_path / str(number) for number in range(40)))
+        written = sorted(tmp_path.iterdir())
+    assert sorted(tmp_path.iterdir()) == written
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _leave_ascii_locale()
         _read_utf8()
         _spare_the_collector()
+        _skip_plugins()
     words = list(sys.argv[1:] if arguments is None else arguments)
     _write_utf8()
     try:
@@ -106,6 +107,12 @@ def _spare_the_collector() -> None:
     if any(word in _BRIEF for word in sys.argv[1:2]):
         gc.disable()
     atexit.register(gc.freeze)  # or they are all searched once more at the exit
+
+
+def _skip_plugins() -> None:
+    """Pydantic opens a file of every installed package to find them. Others might pass this on to agents."""
+    if any(word in _BRIEF for word in sys.argv[1:2]):
+        os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
 
 
 def _leave_ascii_locale() -> None:

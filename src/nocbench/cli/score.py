@@ -13,6 +13,7 @@ from nocbench.cli.scores import show
 from nocbench.core.errors import InputError
 from nocbench.core.kind import ScoreOptions
 from nocbench.runs.files import is_run
+from nocbench.runs.processes import processes_for
 from nocbench.runs.store import load_run
 from nocbench.suites.answers import read_answers
 from nocbench.suites.kinds import kind_named
@@ -89,7 +90,8 @@ def command(
                     f"the run was scored with version {version} of the {name} scorer, and now with {current}."
                 )
         title = f"{run.settings.agent.name} on {run.settings.suite.name}"
-        show(run.summary(encoder, by or ()), title, as_json, metric or (), all_metrics)
+        summary = run.summary(encoder, by or (), processes=processes_for(len(run.tasks), None))
+        show(summary, title, as_json, metric or (), all_metrics)
 
 
 def _refuse(mode: str, **options: object) -> None:

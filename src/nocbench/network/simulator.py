@@ -19,8 +19,6 @@ from nocbench.network.model.network_file import load_network, save_network
 from nocbench.network.vendors.backend import run_command
 from nocbench.network.vendors.configurable import ConfigurableBackend
 
-SIMULATOR_VERSION = 2
-"""Raised with any change to what a command prints. Runs record it, and resume and `compare` check it."""
 _MANY_DEVICES = 500
 
 

@@ -1,4 +1,4 @@
-"""The answers and scores of the agents for scale on built-in suites, which come with the package.
+"""The episodes and scores of the agents for scale on built-in suites, which come with the package.
 
 Running the reference would take most of a first report's time. `make yardsticks` writes these files, and
 one that was made for another suite, simulator or scorer is passed over.
@@ -11,6 +11,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from pydantic_core import from_json
+
 from nocbench.core.kind import Score
 from nocbench.core.result import Result
 from nocbench.core.task import Json, Task, as_mapping
@@ -20,7 +22,8 @@ from nocbench.runs.settings import digest_of, slug
 from nocbench.suites.kinds import kind_named
 
 FOLDER = Path(__file__).parent / "data"
-_REMARK = "comes with nocbench, without its calls"
+_REMARK = "comes with nocbench, without its times"
+_FAR_BACK = 9  # the preset whose dictionary reaches from any output to the like one of an earlier task
 
 
 def file_of(source: Source, agent: str) -> Path:
@@ -30,7 +33,7 @@ def file_of(source: Source, agent: str) -> Path:
 
 def record_of(result: Result) -> Json:
     """Without the time, which is one machine's."""
-    transcript = replace(result.transcript, calls=None, turns=(), tools=(), latency_s=None)
+    transcript = replace(result.transcript, turns=(), tools=(), latency_s=None)
     score = replace(result.score, metrics=result.metrics | {"latency_s": None})
     return {
         "scorer": kind_named(result.task.kind).scorer_version,
@@ -40,12 +43,12 @@ def record_of(result: Result) -> Json:
 
 
 def packed(results: Iterable[Result]) -> bytes:
-    return lzma.compress(json.dumps([record_of(each) for each in results]).encode())
+    return lzma.compress(json.dumps([record_of(each) for each in results]).encode(), preset=_FAR_BACK)
 
 
 def stored_records(source: Source, agent: str) -> dict[tuple[str, str], Json]:
     path = file_of(source, agent)
-    records = json.loads(lzma.decompress(path.read_bytes())) if path.exists() else []
+    records = from_json(lzma.decompress(path.read_bytes())) if path.exists() else []
     return {(each["transcript"]["task"], each["transcript"]["lang"]): each for each in records}
 
 

@@ -137,12 +137,13 @@ async def run_and_score(
         withheld = [path for path in (writer.folder.resolve(), suite.source) if path]
         budget = Budget(cap, price, writer) if cap and price else None
         remote = RemotePlayer(suite, name, agent_options, record, limits, withheld)
-        cores = processes_for(sample or len(suite.tasks) * settings.repeats, concurrency)
+        forks = processes and agent.built_in and not cluster
+        cores = processes_for(sample or len(suite.tasks) * settings.repeats, concurrency) if forks else 1
         if cluster:
             players = cluster_player(cluster, remote)
             # At least two for each worker, so that it has the next one while a result travels.
             concurrency = concurrency or cluster.workers * max(2, agent.concurrency)
-        elif processes and agent.built_in and cores > 1:
+        elif cores > 1:
             players, concurrency = process_player(cores, remote), cores
         else:
             agent.withhold(withheld)
@@ -153,7 +154,8 @@ async def run_and_score(
             done = await complete(
                 writer, suite, players, concurrency, options.get("progress", True), budget, only
             )
-        return Outcome(writer.run, writer.finish(options.get("encoder")), price, concurrency, not done)
+        summary = writer.finish(options.get("encoder"), cores)
+        return Outcome(writer.run, summary, price, concurrency, not done)
 
 
 def _price(agent: Agent, options: RunOptions) -> Tariff | None:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property, partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -16,7 +17,7 @@ import nocbench
 from nocbench.analysis.summary import Summary, score_all, summarise_results
 from nocbench.core.episode import Episode, render_prompt
 from nocbench.core.errors import InputError, NocbenchError
-from nocbench.core.kind import ScoreOptions
+from nocbench.core.kind import Score, ScoreOptions
 from nocbench.core.reading import read_json, write_atomically
 from nocbench.core.result import Result
 from nocbench.core.suite import Suite, select_tasks
@@ -24,10 +25,12 @@ from nocbench.core.task import Task
 from nocbench.core.tools import Tool
 from nocbench.core.transcript import Status, Transcript, Usage
 from nocbench.runs import files
+from nocbench.runs.processes import process_map
 from nocbench.runs.settings import RunSettings, SuiteRecord, default_prompts
 from nocbench.suites.kinds import kind_named
 
 _LOCK = ".lock"
+_TASKS_IN_A_JOB = 8
 _LEFT_OPEN = "the episode was started, and no answer has come"
 _DRAFTS = ".*.tmp"  # what a killed `write_atomically` leaves
 
@@ -91,17 +94,29 @@ class Run:
     def results(self, encoder: str | None = None) -> Iterator[Result]:
         return score_all(self.episodes(), ScoreOptions(encoder))
 
-    def summary(self, encoder: str | None = None, by: Sequence[str] = ()) -> Summary:
+    def summary(self, encoder: str | None = None, by: Sequence[str] = (), *, processes: int = 1) -> Summary:
+        """Several `processes` are for the command line: a user's script may not be safe to fork."""
         agent, kinds = self.settings.agent, map(kind_named, sorted({task.kind for task in self.tasks}))
         return summarise_results(
             agent.name,
             self.tasks,
-            self.results(encoder),
+            self.results(encoder) if encoder or processes < 2 else self._scored_by(processes),
             ScoreOptions(encoder),
             repeats=self.settings.repeats,
             trusted=agent.trusted,
             by=by or [field for kind in kinds for field in kind.default_slices],
         )
+
+    def _scored_by(self, processes: int) -> Iterator[Result]:
+        """As `results`, without the calls and turns."""
+        tasks = {task.key: task for task in self.tasks}
+        with process_map(processes, self._scores_from) as scored:
+            for transcript, score in chain.from_iterable(scored(range(0, len(self.tasks), _TASKS_IN_A_JOB))):
+                yield Result(tasks[transcript.task, transcript.lang], transcript, score)
+
+    def _scores_from(self, first: int) -> list[tuple[Transcript, Score]]:
+        part = Run(self.folder, self.header, self.tasks[first : first + _TASKS_IN_A_JOB])
+        return [(replace(each.transcript, calls=None, turns=()), each.score) for each in part.results()]
 
     def __repr__(self) -> str:
         return f"<Run of {self.settings.agent.name} on {self.settings.suite.name} in {self.folder}>"
@@ -192,9 +207,9 @@ class RunWriter:
         self._open.add((*task.key, repeat))
         episode.on_call = partial(files.append_call, self.folder, task, repeat)
 
-    def finish(self, encoder: str | None = None) -> Summary:
+    def finish(self, encoder: str | None = None, processes: int = 1) -> Summary:
         """Score what is stored, and leave the scores in the folder."""
-        summary = self.run.summary(encoder)
+        summary = self.run.summary(encoder, processes=processes)
         write_atomically(self.folder / files.RESULTS, summary.json_pieces())
         return summary
 

@@ -5,7 +5,8 @@ from pydantic import BaseModel, ConfigDict
 
 from nocbench.core.errors import InputError
 from nocbench.core.limits import MAX_NESTING
-from nocbench.core.reading import normalise_id, parse_json, parse_yaml, read_json_lines, validate
+from nocbench.core.reading import normalise_id, parse_json, read_json_lines, validate
+from nocbench.core.reading.yaml_files import parse_yaml
 
 
 class Port(BaseModel):

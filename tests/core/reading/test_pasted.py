@@ -1,7 +1,8 @@
 import pytest
 
 from nocbench.core.errors import InputError
-from nocbench.core.reading import parse_json, parse_yaml
+from nocbench.core.reading import parse_json
+from nocbench.core.reading.yaml_files import parse_yaml
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 
 from nocbench.core.errors import InputError
 from nocbench.core.limits import MAX_DEVICES
-from nocbench.core.reading import parse_yaml
+from nocbench.core.reading.yaml_files import parse_yaml
 from nocbench.network.converged import ConvergedNetwork
 from nocbench.network.designs import DESIGNS, build
 from nocbench.network.model.interfaces import InterfaceKind, Switchport

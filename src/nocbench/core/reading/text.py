@@ -8,8 +8,6 @@ import uuid
 from collections.abc import Iterable
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from nocbench.core.errors import InputError, NocbenchError
 from nocbench.core.limits import MAX_FILE_BYTES, MIB
 
@@ -54,6 +52,8 @@ def decode_text(data: bytes, *, file: Path | str = "") -> str:
 
 
 def detected_text(data: bytes, *other_encodings: str) -> str | None:
+    from charset_normalizer import from_bytes  # a built-in suite needs none
+
     # Almost any bytes are valid UTF-16, but a real file has zero bytes. A threshold would refuse tables.
     allowed = ["utf_8", *(_WIDE if b"\0" in data else ()), *other_encodings]
     found = from_bytes(data, cp_isolation=allowed, threshold=math.inf, preemptive_behaviour=False).best()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from nocbench.core.reading import read_yaml
+from nocbench.core.reading.yaml_files import read_yaml
 from nocbench.network.converged import ConvergedNetwork
 from nocbench.network.forwarding.outcomes import Outcome, Trace
 from nocbench.network.forwarding.translation import public_address

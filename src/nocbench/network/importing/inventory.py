@@ -8,7 +8,8 @@ from unicodedata import normalize
 
 from nocbench.core.errors import InputError
 from nocbench.core.limits import MAX_DEVICES
-from nocbench.core.reading import header_key, read_table, read_yaml
+from nocbench.core.reading import header_key, read_table
+from nocbench.core.reading.yaml_files import read_yaml
 
 DRIVERS = {"cisco": "cisco_ios", "huawei": "huawei_vrp", "h3c": "hp_comware", "linux": "linux"}
 """netmiko's, by vendor."""

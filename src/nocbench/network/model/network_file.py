@@ -1,14 +1,11 @@
 """A network as a YAML file, or as plain data. docs/network-fields.md pins the format."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from nocbench.core.errors import InputError
 from nocbench.core.limits import MAX_DEVICES
-from nocbench.core.reading import read_yaml, write_atomically
+from nocbench.core.reading import write_atomically
 from nocbench.core.reading.values import dotted
 from nocbench.network.model.device import Device
 from nocbench.network.model.form import plain
@@ -26,6 +23,8 @@ _PARTS = ("devices", "links", "flows")
 
 
 def load_network(path: Path | str) -> Network:
+    from nocbench.core.reading.yaml_files import read_yaml  # a suite's networks are plain data
+
     document = read_yaml(path)
     try:
         return _read(document.data)
@@ -56,24 +55,10 @@ def network_to_data(network: Network) -> dict[str, Any]:
     return data
 
 
-class _Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
-    def represent_list(self, data: list[Any]) -> Any:
-        """Short values share a line; links and sentences get one each."""
-        brief = not any(isinstance(entry, dict) or " " in str(entry) for entry in data)
-        return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=brief)
-
-
-_Dumper.add_representer(list, _Dumper.represent_list)
-_Dumper.add_multi_representer(StrEnum, lambda dumper, member: dumper.represent_str(member.value))
-
-
 def network_to_yaml(network: Network) -> str:
-    data = network_to_data(network)
-    return str(
-        yaml.dump(
-            data, Dumper=_Dumper, default_flow_style=None, sort_keys=False, allow_unicode=True, width=120
-        )
-    )
+    from nocbench.network.model.form.yaml_text import as_yaml
+
+    return as_yaml(network_to_data(network))
 
 
 @collector_paused()

@@ -22,7 +22,6 @@ from nocbench.tasks.answers.causes import NO_FAULT
 from nocbench.tasks.answers.labels import Label
 from nocbench.tasks.diagnosis.review import review_causes, review_paths
 from nocbench.tasks.meanings import DIAGNOSIS
-from nocbench.tasks.recorded.tasks import task_record
 from nocbench.tasks.scoring.analyses import CAUSE_ANALYSES, FAILURES, PATH_ANALYSES, TITLES
 from nocbench.tasks.scoring.causes import mark_causes
 from nocbench.tasks.scoring.facets import facets
@@ -87,6 +86,8 @@ class IpKind(Kind):
         return super().quick_metrics(task, replace(transcript, calls=None))  # the evidence is the slow part
 
     def describe(self, task: Task) -> Json:
+        from nocbench.tasks.recorded.tasks import task_record  # brings the shapes of recorded suites
+
         return task_record(task)
 
     def facets(self, task: Task) -> Mapping[str, tuple[str, ...]]:

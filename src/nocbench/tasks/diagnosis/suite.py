@@ -15,6 +15,7 @@ from nocbench.core.suite import Suite
 from nocbench.core.suite_file import SuiteFile, read_built_in
 from nocbench.core.task import Json, Task
 from nocbench.core.tools import World
+from nocbench.network import SIMULATOR_VERSION
 from nocbench.network.converged import ConvergedNetwork
 from nocbench.network.model.form.mistakes import MistakeError
 from nocbench.network.model.form.wiring import read_flow
@@ -22,12 +23,10 @@ from nocbench.network.model.network import Network
 from nocbench.network.model.network_file import network_from_data
 from nocbench.network.model.patches import Patch, migrated_patches, patched
 from nocbench.network.model.platforms import PLATFORMS
-from nocbench.network.simulator import SIMULATOR_VERSION
 from nocbench.tasks.answers.labels import find_label
 from nocbench.tasks.diagnosis.faulted_network import FaultedNetwork, read_only_world
 from nocbench.tasks.diagnosis.kinds import KINDS
 from nocbench.tasks.diagnosis.schema import SCHEMA, Case, Content, StoredNetwork
-from nocbench.tasks.recorded.shapes import TaskRecord
 
 BUILT_IN_SUITES = Path(__file__).parent / "data"
 FROZEN = BUILT_IN_SUITES / "ip.json.xz"
@@ -201,6 +200,8 @@ def _traits(device: Mapping[str, Any]) -> Json:
 
 
 def read_content(path: Path, stored: SuiteFile) -> Content:
+    from nocbench.tasks.recorded.shapes import TaskRecord  # `exec` on a built-in suite needs none
+
     stored.require_schema(SCHEMA, path)
     content = validate(Content, stored.content, file=path)
     for case in content.tasks:

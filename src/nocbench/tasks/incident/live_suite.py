@@ -11,8 +11,8 @@ from nocbench.core.suite import Suite
 from nocbench.core.suite_file import SuiteFile
 from nocbench.core.task import Json, Task
 from nocbench.core.tools import World
+from nocbench.network import SIMULATOR_VERSION
 from nocbench.network.model.memory import collector_paused
-from nocbench.network.simulator import SIMULATOR_VERSION
 from nocbench.tasks.incident.networks import drawn
 
 _AGAIN = "Restore the file, or generate the suite again."

@@ -1,6 +1,10 @@
 """Overlap of sets, and the best pairing of two lists."""
 
 from collections.abc import Sequence, Set
+from itertools import permutations
+from operator import getitem
+
+_FEW = 4
 
 Ratio = tuple[int, int]
 """Numerator and denominator, kept apart so that tasks can be pooled."""
@@ -29,4 +33,7 @@ def best_pairs(weights: Sequence[Sequence[float]]) -> list[tuple[int, int]]:
 
 
 def best_total(weights: Sequence[Sequence[float]]) -> float:
+    rows, columns = len(weights), len(weights[0]) if weights else 0
+    if rows <= columns <= _FEW:  # ties are common, and would bring SciPy
+        return max(sum(map(getitem, weights, order)) for order in permutations(range(columns), rows))
     return sum(weights[row][column] for row, column in best_pairs(weights))

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from rapidfuzz.distance import LCSseq
-
 from nocbench.core.kind import Metrics
 from nocbench.core.task import Task
 from nocbench.tasks.answers.paths import Path, PathAnswer, read_paths
@@ -79,6 +77,8 @@ def _ports(routes: Iterable[Route]) -> set[tuple[str, str]]:
 
 
 def _ordered_overlap(truth: Sequence[Route], given: Sequence[Route]) -> float:
+    from rapidfuzz.distance import LCSseq  # an episode that is not scored needs none
+
     return round(
         best_total([[LCSseq.normalized_similarity(one, other) for other in given] for one in truth]), 12
     )

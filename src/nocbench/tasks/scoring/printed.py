@@ -35,7 +35,11 @@ def plain_line(line: str) -> str:
     return _AGE.sub("AGE", " ".join(line.split()))
 
 
-_plain_line = lru_cache(maxsize=4096)(plain_line)  # a deciding line is held against many outputs
+@lru_cache(maxsize=4096)  # a deciding line is held against many outputs
+def _wanted(text: str) -> tuple[list[str], list[str]]:
+    """Its plain lines, and those of their words that an output must have as they are."""
+    lines = [plain_line(line) for line in text.splitlines()]
+    return lines, [word for line in lines for word in line.split() if "AGE" not in word]
 
 
 class Printed:
@@ -106,15 +110,17 @@ class Printed:
         ) >= wanted.get("detail", False)
 
     def _has(self, text: str, golden: Command) -> bool:
-        lines = [_plain_line(line) for line in text.splitlines()]
-        if all(line in self._text for line in lines) and self._has_nested(lines):
+        lines, words = _wanted(text)
+        output = self._call.output
+        possible = all(word in output for word in words)  # spares most outputs being read line by line
+        if possible and self._has_nested(lines):
             return True
         if {self._command.topic, golden.topic} <= _ROUTE_TABLE and not self._filters:
             # Each layout words a route in its own way, and not all give a host's source address.
             addresses = set(_ADDRESS.findall(text.partition(" src ")[0]))
-            if addresses and addresses <= self._addresses:
+            if addresses and all(each in output for each in addresses) and addresses <= self._addresses:
                 return True
-        if self._command.topic is golden.topic is not Topic.CAPTURED and len(lines) == 1:
+        if possible and self._command.topic is golden.topic is not Topic.CAPTURED and len(lines) == 1:
             return f" {lines[0]} " in f" {self._text} "  # a recorded step may give a part of a line
         return False
 

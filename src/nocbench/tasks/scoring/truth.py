@@ -1,6 +1,7 @@
 """A task's truth and network, read from the shapes of `tasks.jsonl`."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from nocbench.core.task import Json, Task
 from nocbench.network.commands.ports import port_key
@@ -29,9 +30,14 @@ def true_faults(task: Task) -> list[tuple[Cause, ...]]:
 
 
 def true_paths(task: Task) -> list[Path]:
-    nodes = node_names(task)
-    paths = (read_path(line, nodes) for line in _answer(task).get("paths") or ())
-    return list(dict.fromkeys(path for path in paths if path))
+    lines = tuple(_answer(task).get("paths") or ())
+    return list(_paths(lines, tuple(devices_of(task)))) if lines else []
+
+
+@lru_cache(maxsize=1024)  # scores, slices and reviews all ask, for each agent
+def _paths(lines: tuple[str, ...], names: tuple[str, ...]) -> tuple[Path, ...]:
+    nodes = set(map(name_key, names))
+    return tuple(dict.fromkeys(path for line in lines if (path := read_path(line, nodes))))
 
 
 def cabled_ports(task: Task) -> dict[Edge, str]:

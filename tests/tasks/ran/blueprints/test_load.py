@@ -1,7 +1,7 @@
 import pytest
 
 from nocbench.core.errors import InputError
-from nocbench.core.reading import parse_yaml
+from nocbench.core.reading.yaml_files import parse_yaml
 from nocbench.tasks.ran.blueprints.load import read_blueprints
 from nocbench.tasks.ran.blueprints.schema import Constraint
 from tests.support.radio import BLUEPRINT

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from nocbench.core.errors import InputError
 from nocbench.core.limits import MAX_YAML_BYTES
-from nocbench.core.reading import YamlDocument, parse_yaml, read_text
+from nocbench.core.reading import read_text
+from nocbench.core.reading.yaml_files import YamlDocument, parse_yaml
 from nocbench.tasks.ran.blueprints.schema import Blueprint
 from nocbench.tasks.ran.toolbox import RELEASE_TOOLS, TOOLS
 

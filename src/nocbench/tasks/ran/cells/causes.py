@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
-from nocbench.core.reading import read_yaml
+from nocbench.core.reading.yaml_files import read_yaml
 
 
 class Cause(BaseModel):

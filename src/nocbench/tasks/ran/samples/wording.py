@@ -5,7 +5,7 @@ from functools import cache
 from random import Random
 from typing import Any, NamedTuple, Self
 
-from nocbench.core.reading import read_yaml
+from nocbench.core.reading.yaml_files import read_yaml
 from nocbench.core.task import Json
 from nocbench.core.tools import Reply
 from nocbench.tasks.ran.cells.catalogue import BACKHAUL, BEHIND, OF_A_SLICE, OVERVIEW
