@@ -1,7 +1,8 @@
 """`run`, `report` and `exec` on the built-in `ip` suite, beside commit 66f7af3. Times are by the clock.
 
 Each side takes all 253 tasks of its own version of the suite. The report is of the reference's run under
-another agent's name, so it has that many calls to score and show, and must add the agents for scale.
+another agent's name, so it has that many calls to score and show, and must add the agents for scale with
+their calls.
 """
 
 import json

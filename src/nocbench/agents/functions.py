@@ -57,7 +57,8 @@ class BuiltInAgent(Agent):
                 select = " Or select other tasks with --kind." if len(kinds) > 1 else ""
                 raise InputError(
                     f"there is no agent {self.name} for {kind.name} tasks",
-                    cure=f"They have: {', '.join(offered)}.{select}",
+                    cure=f"They have: {', '.join(offered)}. Or give --agent oracle, a model or your own "
+                    f"function.{select}",
                 )
 
     async def attempt(self, episode: Episode) -> str | None:

@@ -17,6 +17,7 @@ from nocbench.core.errors import InputError
 from nocbench.core.suite import select_tasks
 from nocbench.core.task import as_mapping
 from nocbench.report.entries import distinct_names
+from nocbench.runs.processes import processes_for
 from nocbench.runs.store import Run, load_run
 
 _IDS_SHOWN = 8
@@ -100,7 +101,7 @@ def _check(first: Run, second: Run) -> list[str]:
 
 def _tallies(run: Run, encoder: str | None) -> list[Tally]:
     aggregator = Aggregator(run.tasks, run.settings.repeats)
-    for result in run.results(encoder):
+    for result in run.scores(encoder, processes_for(len(run.tasks), None)):
         aggregator.add(result)
     return list(aggregator.tallies.values())
 

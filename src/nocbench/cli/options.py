@@ -21,8 +21,8 @@ SuiteArgument = Annotated[
     str,
     typer.Argument(
         metavar="SUITE",
-        help="ip, ran, repair, incident, change, telcoagent once fetched, or the path of a generated "
-        "suite, a recorded suite or the TelcoAgent release.",
+        help="ip, repair, incident, change, ran, ran-repair, telcoagent once fetched, or the path of a "
+        "generated suite, a recorded suite or the TelcoAgent release.",
     ),
 ]
 DeviceArgument = Annotated[str, typer.Argument(metavar="DEVICE", help="The device's name.")]

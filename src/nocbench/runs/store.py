@@ -95,20 +95,25 @@ class Run:
         return score_all(self.episodes(), ScoreOptions(encoder))
 
     def summary(self, encoder: str | None = None, by: Sequence[str] = (), *, processes: int = 1) -> Summary:
-        """Several `processes` are for the command line: a user's script may not be safe to fork."""
         agent, kinds = self.settings.agent, map(kind_named, sorted({task.kind for task in self.tasks}))
         return summarise_results(
             agent.name,
             self.tasks,
-            self.results(encoder) if encoder or processes < 2 else self._scored_by(processes),
+            self.scores(encoder, processes),
             ScoreOptions(encoder),
             repeats=self.settings.repeats,
             trusted=agent.trusted,
             by=by or [field for kind in kinds for field in kind.default_slices],
         )
 
-    def _scored_by(self, processes: int) -> Iterator[Result]:
-        """As `results`, without the calls and turns."""
+    def scores(self, encoder: str | None, processes: int) -> Iterator[Result]:
+        """As `results`, but they may lack their calls and turns.
+
+        Several `processes` are for the command line: a user's script may not be safe to fork.
+        """
+        if encoder or processes < 2:  # an encoder is too large to load in each
+            yield from self.results(encoder)
+            return
         tasks = {task.key: task for task in self.tasks}
         with process_map(processes, self._scores_from) as scored:
             for transcript, score in chain.from_iterable(scored(range(0, len(self.tasks), _TASKS_IN_A_JOB))):
