@@ -106,11 +106,12 @@ CELL_OR_SITE: label
 _TUNING = {
     (True, "en"): "They were tuned before the faults came, so little is to be gained from them elsewhere.",
     (True, "ar"): "وقد ضُبطت قبل وقوع الأعطال، فلا يُرجى منها مكسب يُذكر في غير مواضع الأعطال.",
-    (False, "en"): "This cluster has not been optimised: nearly all of them are still the planner's first "
-    "values, which ignore where the users are. The best plan tunes some, and often gains more by that than "
-    "by repairs.",
-    (False, "ar"): "ولم تخضع هذه المجموعة للتحسين بعد: فجُلّها ما زال على القيم الأولية للتخطيط، التي لا تراعي "
-    "أماكن المستخدمين. وأفضل خطة تضبط بعضها، وكثيراً ما تكسب من ذلك أكثر مما تكسب من الإصلاحات.",
+    (False, "en"): "This cluster has had one rough optimisation, which took the largest gains. Most values "
+    "are still the planner's, which ignore where the users are. The best plan tunes some, and often gains "
+    "more by that than by repairs.",
+    (False, "ar"): "وقد خضعت هذه المجموعة لتحسين تقريبي واحد حصد أكبر المكاسب. وما زالت معظم القيم هي قيم "
+    "التخطيط، التي لا تراعي أماكن المستخدمين. "
+    "وأفضل خطة تضبط بعضها، وكثيراً ما تكسب من ذلك أكثر مما تكسب من الإصلاحات.",
 }
 
 

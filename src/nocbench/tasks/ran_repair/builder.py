@@ -29,7 +29,7 @@ from nocbench.tasks.ran_repair.utility import PRICE, Utility
 _ENVIRONMENTS: tuple[Environment, ...] = ("UMa",) * 6 + ("UMi", "RMa")
 _TRIES, _PLACES_TRIED, _NETWORKS_TRIED = 6, 6, 8
 _MOST_CELLS = 150
-_TUNED_SO_FAR = 4  # cells of a network that is not tuned, whose changes are in the records
+_ROUGH_POINTS = 200  # for each site, which is enough to find the large gains
 _PLAIN_FIX = 0.93  # of the oracle's gain, which in an easy task mending the cause must bring
 
 Layout = tuple[tuple[Site, ...], tuple[Cell, ...]]
@@ -90,8 +90,8 @@ def _healthy(
     band = network.call_band()
     silent = [Interferer(name, 0, 0, band, 0, (0, 0), on=False) for name in (NARROW_SOURCE, WIDE_SOURCE)]
     network = history.with_variety(replace(network, interferers=tuple(silent)), random)
-    some = [network.cells[at].name for at in random.permutation(len(network.cells))[:_TUNED_SO_FAR]]
-    return tune(network, Utility(network, level), () if level.tuned else some)
+    tuned_on = level if level.tuned else replace(level, judged=_ROUGH_POINTS)
+    return tune(network, Utility(network, tuned_on), fully=level.tuned)
 
 
 def _cluster(

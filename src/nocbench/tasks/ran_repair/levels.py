@@ -39,7 +39,7 @@ class Level:
     variation: float
     """Of the traffic from day to day."""
     tuned: bool
-    """Otherwise nearly all cells have the planner's settings, and tuning them is a part of the task."""
+    """Otherwise only the largest gains have been taken, and tuning the rest is a part of the task."""
     judged: int
     """The points for each site on which utility is measured. With more, less is won by fitting to them."""
     worse_off: float
@@ -59,9 +59,9 @@ LEVELS = {
         reports=12, misplaced_m=40, points=300, variation=0.15, tuned=True, judged=160, worse_off=0.02,
     ),
     HARD: Level(
-        sites=(9, 10), causes=(6, 8), cost=(50, 200), settings=1, loud=1, plain=2, old=0.85, complaints=3,
-        changes=8, crews=4, rounds=2, drive_tests=3,
-        reports=4, misplaced_m=60, points=250, variation=0.25, tuned=False, judged=400, worse_off=0.1,
+        sites=(9, 10), causes=(6, 8), cost=(45, 110), settings=1, loud=1, plain=2, old=0.85, complaints=3,
+        changes=12, crews=4, rounds=2, drive_tests=3,
+        reports=3, misplaced_m=60, points=250, variation=0.25, tuned=False, judged=1000, worse_off=0.1,
     ),
 }
 # fmt: on

@@ -8,6 +8,7 @@ from nocbench.tasks.ran_repair.steps import CALL_STEPS, STEPS, Move, Plan, again
 from nocbench.tasks.ran_repair.utility import PRICE, Utility
 
 _SWEEPS, _LEAST_GAIN = 3, 3
+_LARGE_GAIN = 75  # for each setting; even a rough model of the network finds such a change
 # Tuning keeps to these, so that no healthy cell has a timer that an engineer would take for a fault.
 _PLAUSIBLE: dict[str, Sequence[float]] = {
     "time_to_trigger_ms": range(321),
@@ -15,20 +16,23 @@ _PLAUSIBLE: dict[str, Sequence[float]] = {
 }
 
 
-def tune(network: Network, utility: Utility, only: Sequence[str] = ()) -> tuple[Network, list[Edit]]:
-    """Take the gains that a healthy network offers, or those of `only` these cells and of the calls.
+def tune(network: Network, utility: Utility, *, fully: bool) -> tuple[Network, list[Edit]]:
+    """Take the gains that a healthy network offers, or else only the large ones and those of the calls.
 
     Also returns the settings as they were.
     """
     planned = network = _without_clashes(network, utility)
-    wanted, gains = moves(network, only or [cell.name for cell in network.cells]), dict[Move, float]()
-    for _ in range(1 if only else _SWEEPS):
-        network, latest = _sweep(network, wanted, utility.of_users_near)
+    wanted, gains = moves(network, [cell.name for cell in network.cells]), dict[Move, float]()
+    least = _LEAST_GAIN if fully else _LARGE_GAIN
+    for _ in range(_SWEEPS):
+        network, latest = _sweep(network, wanted, utility.of_users_near, least)
         gains |= latest
-        wanted = again(network, gains, [cell for (cell, _), gain in latest.items() if gain > PRICE])
+        wanted = again(
+            network, gains, [cell for (cell, _), gain in latest.items() if gain > max(PRICE, least)]
+        )
     failing = {network.cells[e.source].name for e in utility.drives.events(network) if e.outcome != "success"}
     wanted = [(cell, (name,)) for name in CALL_STEPS for cell in sorted(failing)]
-    network, _ = _sweep(network, wanted, lambda _: utility.of_calls)
+    network, _ = _sweep(network, wanted, lambda _: utility.of_calls, _LEAST_GAIN)
     return network, [
         Edit(old.name, name, getattr(old, name))
         for old, new in zip(planned.cells, network.cells, strict=True)
@@ -49,7 +53,10 @@ def _without_clashes(network: Network, utility: Utility) -> Network:
 
 
 def _sweep(
-    network: Network, wanted: Sequence[Move], near: Callable[[Network], Callable[[Network], float]]
+    network: Network,
+    wanted: Sequence[Move],
+    near: Callable[[Network], Callable[[Network], float]],
+    least: float,
 ) -> tuple[Network, dict[Move, float]]:
     """Also returns what each move gained, or would have lost."""
     worth, gains = near(network), {}
@@ -62,7 +69,7 @@ def _sweep(
 
     for cell, names in wanted:
         gains[cell, names], plan = best_values(network[cell], names, gain)
-        if gains[cell, names] > _LEAST_GAIN * len(plan):
+        if gains[cell, names] > least * len(plan):
             network = network.edited(plan)
             worth = near(network)
             start = worth(network)
