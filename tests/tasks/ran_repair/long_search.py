@@ -27,6 +27,7 @@ def best_gain(case, evaluations):
     network, random = case.network, random_state("long search", case.network.seed)
     utility = Utility(network, LEVELS[case.level])
     search = Search(network, utility, LEVELS[case.level])
+    utility = search._utility  # it counts the evaluations
     visits = [
         Action(each.name, name)
         for name, job in JOBS.items()

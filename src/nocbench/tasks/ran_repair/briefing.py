@@ -6,7 +6,15 @@ from nocbench.tasks.ran_repair.levels import HISTORY_DAYS, LEVELS
 from nocbench.tasks.ran_repair.measurements import REPORT_NOISE_DB, SCANNER_NOISE_DB, position_error_m
 from nocbench.tasks.ran_repair.scoring import DIP, ENOUGH, LABELS
 from nocbench.tasks.ran_repair.steps import STEPS
-from nocbench.tasks.ran_repair.utility import DROP, ENTERPRISE_WEIGHT, PING_PONG, PRICE, UPLINK_WEIGHT
+from nocbench.tasks.ran_repair.utility import (
+    DROP,
+    ENTERPRISE_WEIGHT,
+    LOSS_ALLOWED,
+    LOST_SERVICE,
+    PING_PONG,
+    PRICE,
+    UPLINK_WEIGHT,
+)
 
 TEMPLATES = {
     "en": "You are a radio network engineer in an operator's network operations centre. Find out with "
@@ -20,7 +28,9 @@ _BRIEFINGS = {
 Objective. Raise the network's utility in a typical busy hour, measured at the end on users that you have \
 not seen. Each user adds ln(1 + downlink Mbit/s) + {uplink} ln(1 + uplink Mbit/s), times the share of its \
 attempts that succeed; a user of the enterprise network slice counts {enterprise} times. A user without \
-service adds 0, and capacity that is freed by turning users away earns nothing. A day's dropped calls cost \
+service adds 0, and capacity that is freed by turning users away earns nothing. Where a user's share \
+ends more than {allowed} below its share at the start, {lost} times the excess is taken off what it adds, so \
+pushing users into a full cell does not pay. A day's dropped calls cost \
 {drop} each, and its ping-pong handovers {ping_pong}. Each change and each crew visit costs {price}, \
 useful or not.
 
@@ -62,7 +72,9 @@ CELL_OR_SITE: label
 الهدف. ارفع منفعة الشبكة في ساعة ذروة نموذجية، وتُقاس في النهاية على مستخدمين لم ترهم. يضيف كل مستخدم ln(1 \
 + DL) + {uplink} ln(1 + UL) مضروباً في نسبة محاولاته الناجحة، حيث DL وUL سرعتا الوصلتين الهابطة والصاعدة \
 بوحدة Mbit/s؛ ويُحتسب مستخدم شريحة الشبكة المخصصة للمؤسسات {enterprise} مرات. المستخدم الذي لا خدمة لديه \
-يضيف 0، ولا تُحتسب أي فائدة للسعة التي يحررها رفض المستخدمين. تكلّف كل مكالمة منقطعة في اليوم {drop}، وكل \
+يضيف 0، ولا تُحتسب أي فائدة للسعة التي يحررها رفض المستخدمين. وإذا انتهت نسبة محاولات مستخدم الناجحة أدنى \
+من نسبتها في البداية بأكثر من {allowed}، طُرح مما يضيفه {lost} أمثال الفرق الزائد، فلا يفيد دفع المستخدمين \
+إلى خلية ممتلئة. تكلّف كل مكالمة منقطعة في اليوم {drop}، وكل \
 تسليم متكرر ذهاباً وإياباً {ping_pong}. ويكلّف كل تغيير وكل زيارة للفريق الميداني {price}، سواء أفاد أم لم \
 يفد.
 
@@ -120,6 +132,8 @@ def briefing(lang: str, level: str, network: Network) -> str:
     return _BRIEFINGS[lang].format(
         uplink=UPLINK_WEIGHT,
         enterprise=ENTERPRISE_WEIGHT,
+        allowed=LOSS_ALLOWED,
+        lost=LOST_SERVICE,
         drop=f"{DROP:g}",
         ping_pong=PING_PONG,
         price=PRICE,

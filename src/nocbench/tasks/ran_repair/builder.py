@@ -172,7 +172,7 @@ def _case(
     plan = search.best(mended, remedies, [cell.name for cell in network.cells]) if placed else ()
     if level.tuned and (missed := _missed_by_tuning(scene, utility, level, without(plan, *mended), remedies)):
         return _case(order, replace(scene, network=after(healthy, missed)), utility, placed, untuned)
-    gain = round(utility(after(network, plan)) - PRICE * len(plan) - start, 4)
+    gain = round(utility.starting_from(network)(after(network, plan)) - PRICE * len(plan) - start, 4)
     if placed and gain < 0.6 * level.cost[0]:
         return None
     if order.level == EASY and placed and search.gain(mended) < _PLAIN_FIX * gain:

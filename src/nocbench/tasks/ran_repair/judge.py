@@ -35,6 +35,10 @@ class Judge:
         return Utility(self.case.network, LEVELS[self.case.level])
 
     @cached_property
+    def scored(self) -> Utility:
+        return self.utility.starting_from(self.case.network)
+
+    @cached_property
     def _start(self) -> float:
         return self.utility(self.case.network)
 
@@ -50,7 +54,7 @@ class Judge:
             network, gains, spent = self.case.network, [], 0
             for actions in rounds:
                 network, spent = after(network, actions), spent + PRICE * len(actions)
-                gains.append(round(self.utility(network) - spent - self._start, 4))
+                gains.append(round(self.scored(network) - spent - self._start, 4))
             service = self.utility.service(network)
             worse = self._least_due - worth(service) > CLEARLY_WORSE
             return {

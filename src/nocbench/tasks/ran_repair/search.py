@@ -16,13 +16,13 @@ _STATES_KEPT = 500
 
 class Search:
     def __init__(self, network: Network, utility: Utility, level: Level) -> None:
-        self._network, self._utility, self._level = network, utility, level
+        self._network, self._utility, self._level = network, utility.starting_from(network), level
         self._call_band = network.call_band()
         self._of_users: dict[frozenset[Action], float] = {}
         self._of_calls: dict[frozenset[Action], float] = {}
         self._states: dict[Plan, Network] = {(): network}
         self._anchor: Plan = ()
-        self._worth = utility.of_users_near(network)
+        self._worth = self._utility.of_users_near(network)
         self._start = 0.0
         self._start = self.gain(())
 

@@ -22,6 +22,7 @@ def tune(network: Network, utility: Utility, *, fully: bool) -> tuple[Network, l
     Also returns the settings as they were.
     """
     planned = network = _without_clashes(network, utility)
+    utility = utility.starting_from(planned)
     wanted, gains = moves(network, [cell.name for cell in network.cells]), dict[Move, float]()
     least = _LEAST_GAIN if fully else _LARGE_GAIN
     for _ in range(_SWEEPS):

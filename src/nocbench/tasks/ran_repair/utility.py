@@ -1,6 +1,7 @@
 """The objective: what a state of the network is worth, on users and calls that no tool shows."""
 
 from collections.abc import Callable
+from copy import copy
 
 import numpy as np
 
@@ -16,6 +17,8 @@ UPLINK_WEIGHT, ENTERPRISE_WEIGHT = 0.5, 3
 DROP, PING_PONG = 4.0, 0.5
 PRICE = 12
 """Of each change and each visit."""
+LOST_SERVICE, LOSS_ALLOWED = 10, 0.1
+"""Without this charge it would pay to push weak users into a full cell, which turns them away."""
 CALLS = 16
 """On each road, in a day."""
 
@@ -28,7 +31,14 @@ class Utility:
         self.drives = Drives(network, "judge", CALLS)
         self._channel = Channel(network, self.users)
         self._counts: dict[object, Floats] = {}
+        self._due: Floats | None = None
         self.evaluations = 0
+
+    def starting_from(self, network: Network) -> "Utility":
+        """The same, less a charge for the service that users had in this state and then lose."""
+        charging = copy(self)
+        charging._due = self.service(network).downlink.admitted - LOSS_ALLOWED
+        return charging
 
     def service(self, network: Network, near: Service | None = None) -> Service:
         if network.hotspots not in self._counts:
@@ -44,7 +54,10 @@ class Utility:
     def of_users(self, network: Network, near: Service | None = None) -> float:
         service = self.service(network, near)
         weight = service.count * np.where(service.enterprise, ENTERPRISE_WEIGHT, 1)
-        return round(float((worth(service) * weight).sum()), 4)  # so that equal states tie on any machine
+        each = worth(service)
+        if self._due is not None:
+            each -= LOST_SERVICE * np.maximum(self._due - service.downlink.admitted, 0)
+        return round(float((each * weight).sum()), 4)  # so that equal states tie on any machine
 
     def of_calls(self, network: Network) -> float:
         outcomes = self.drives.outcomes(network)
