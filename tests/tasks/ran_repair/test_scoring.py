@@ -4,10 +4,12 @@ import pytest
 
 import nocbench
 from nocbench.radio.numbers import random_state
+from nocbench.radio.planning import plan_network
 from nocbench.tasks.ran_repair.actions import Action, after
 from nocbench.tasks.ran_repair.briefing import briefing
 from nocbench.tasks.ran_repair.levels import LEVELS
 from nocbench.tasks.ran_repair.scoring import name_causes
+from nocbench.tasks.ran_repair.utility import Utility
 
 CAUSES = [
     {"names": [["S01A", "antenna_tilt"]]},
@@ -121,6 +123,24 @@ def test_giving_up_a_group_of_users_never_raises_the_utility(suite, number):
     ]
     gains = [utility.of_users(after(network, [action])) - start for action in stricter]
     assert max(gains) < 0.01 and min(gains) < -50
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_pushing_users_into_a_full_cell_never_raises_the_score(seed):
+    """The other cells are relieved, and the full one can interfere no more than it does."""
+    network = plan_network(seed, load=0.45)
+    plain = Utility(network, LEVELS["easy"])
+    scored = plain.starting_from(network)
+
+    def refused(state):
+        service = plain.service(state)
+        return (service.count * (1 - service.downlink.admitted)).sum()
+
+    pushed = (network.edited([(c.name, "cell_offset_db", db)]) for c in network.cells for db in (6, 14))
+    giving_up = [state for state in pushed if refused(state) > refused(network) + 20]
+    start = plain.of_users(network)
+    assert scored.of_users(network) == start
+    assert max(map(scored.of_users, giving_up)) < start < max(map(plain.of_users, giving_up))
 
 
 @pytest.mark.parametrize("level", LEVELS)
