@@ -5,7 +5,7 @@ of `reset` over the indices from 1 on; task 0 comes with the imports and is not 
 times as long as most, so the mean needs dozens.
 
 The release gives each task a network of its own, as today's default does. The release's default also had the
-reference agent solve each task, which today's does not.
+reference agent solve each task, which today takes `reviewed=True`, so that has rows too.
 """
 
 import json
@@ -36,8 +36,9 @@ def measure() -> Iterator[Ratio]:
         release, today = sources_in(Path(scratch))
         then = {name: _ms_for_a_task(release, name, count) for name, count in _TASKS.items()}
     for name, count in _TASKS.items():
-        row = f"CPU for a task of the stream `{name}`: {COMMIT} / today"
-        yield Ratio(row, then[name], _ms_for_a_task(today, name, count), "ms", at_least=10)
+        for words, settings in ("", {}), (" with `reviewed=True`", {"reviewed": True}):
+            row = f"CPU for a task of the stream `{name}`: {COMMIT} / today{words}"
+            yield Ratio(row, then[name], _ms_for_a_task(today, name, count, **settings), "ms", at_least=10)
     for name in _NEWER:
         row = f"CPU for a task: the stream `{name}` at `medium` / `ip` at {COMMIT}"
         yield Ratio(
