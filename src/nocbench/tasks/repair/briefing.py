@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 _ALL_TRAFFIC = """\
    All traffic is judged, listed or not, and so is management access: open nothing that the design keeps
-   closed, break nothing that works, and leave accounts, keys and login filters alone.
+   closed, break nothing that works, and leave accounts, keys and login filters alone. A flow that
+   is designed to survive the loss of a link or a device must still survive it after your change.
 """
 TEMPLATE = f"""\
 You are a network engineer on duty, and you may change the devices. Work on the task below with the tools
