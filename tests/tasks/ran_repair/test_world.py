@@ -158,3 +158,10 @@ def test_arabic_tasks_describe_the_same_tools_in_arabic(suite):
         assert english.name == arabic.name
         assert [*map(names, texts(english))] == [*map(names, texts(arabic))]
         assert all(re.search("[ء-ي]", text) for text in texts(arabic))
+
+
+def test_neighbour_lists_come_with_any_named_cells_also_when_they_are_all(suite):
+    episode, sites = suite.start("1"), [site.name for site in suite.cases["1"].network.sites]
+    assert "cell,neighbours" not in episode.call("get_config")
+    for named in (sites[0], ",".join(sites), "all"):
+        assert "cell,neighbours" in episode.call("get_config", cells=named)

@@ -97,7 +97,7 @@ class RadioWorld:
             ),
             _table(("cell", *_PLANNED, *_SETTINGS), (_configured(network, cell) for cell in chosen)),
         ]
-        if len(chosen) < len(network.cells):
+        if cells:
             parts.append(_table(("cell", "neighbours"), ((cell.name, cell.neighbours) for cell in chosen)))
         return "\n\n".join(parts)
 
