@@ -17,14 +17,6 @@ def calls_shown(site):
     return [(record["steps"], record["evidence"]) for chunk in records for record in chunk]
 
 
-def with_lists_sorted(record):
-    """In configuration mode, the order of `list_commands` follows which vendor was imported first."""
-    for call in record["transcript"]["calls"]:
-        if call["tool"] == "list_commands":
-            call["output"] = sorted(call["output"].splitlines())
-    return record
-
-
 def silent(view):
     return None
 
@@ -40,7 +32,7 @@ def test_what_is_stored_is_what_a_run_gives(name, limit, tmp_path):
             fresh = json.loads(json.dumps(record_of(result)))
             cure = f"Run: make yardsticks YARDSTICKS={name}"
             assert result.task.key in stored, cure
-            assert with_lists_sorted(stored[result.task.key]) == with_lists_sorted(fresh), cure
+            assert stored[result.task.key] == fresh, cure
 
 
 def test_a_report_runs_them_only_where_what_is_stored_is_out_of_date(tmp_path, monkeypatch):

@@ -152,7 +152,9 @@ class Session:
 
     def usage(self) -> list[str]:
         edit = self._edit()
-        return list(dict.fromkeys(rule.usage for view in self._views(edit) for rule in view.offered(edit)))
+        # Lines are declared as their modules load, so that order depends on which vendor was used first.
+        offered = (sorted(rule.usage for rule in view.offered(edit)) for view in self._views(edit))
+        return list(dict.fromkeys(line for lines in offered for line in lines))
 
     def _edit(self) -> Edit:
         return Edit(
