@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from nocbench.core.task import Task
 from nocbench.core.tools import CallOutcome, Reply
@@ -82,6 +83,7 @@ class RecordedWorld(DeviceWorld):
     def __init__(self, backend: RecordedBackend, denials: Denials, task: Task) -> None:
         super().__init__(backend, denials)
         self._golden: dict[str, list[str]] = {}
+        self._read: dict[tuple[str, str], frozenset[str]] = {}
         for way in (way for step in golden_steps(task) for way in ways_to_meet(step)):
             if not way.get("deciding_lines") and not way.get("absent_lines"):
                 self._golden.setdefault(name_key(way["device"]), []).append(way["command"])
@@ -95,12 +97,17 @@ class RecordedWorld(DeviceWorld):
         found = [each for each in commands if (lines := self._capture(device, each)) and lines <= printed]
         return replace(reply, facts={**reply.facts, PRINTS: found}) if found else reply
 
-    def _capture(self, device: str, command: str) -> set[str]:
+    def _capture(self, device: str, command: str) -> frozenset[str]:
         """Nothing for a bare message such as "% Network not in table", which other questions get too."""
-        reply = super().run(device, command)
-        lines = _lines(reply.text) if reply.outcome is CallOutcome.OK else set()
-        return lines if any(char.isdigit() for line in lines for char in line) else set()
+        if (device, command) not in self._read:
+            reply = super().run(device, command)
+            lines = _lines(reply.text if reply.outcome is CallOutcome.OK else "")
+            telling = any(char.isdigit() for line in lines for char in line)
+            self._read[device, command] = lines if telling else frozenset()
+        return self._read[device, command]
 
 
-def _lines(text: str) -> set[str]:
-    return {line for line in map(plain_line, text.splitlines()) if line and not _ECHO.fullmatch(line)}
+@lru_cache(maxsize=16)  # an output that meets a step is most often the golden capture itself
+def _lines(text: str) -> frozenset[str]:
+    lines = map(plain_line, text.splitlines())
+    return frozenset(line for line in lines if line and not _ECHO.fullmatch(line))
