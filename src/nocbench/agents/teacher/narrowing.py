@@ -1,9 +1,12 @@
 """Narrower forms of the IP reference's commands, which show the same facts in less text."""
 
+from functools import lru_cache
+
 from nocbench.network.commands.topics import Topic
 from nocbench.tasks.reference.device import Device
 from nocbench.tasks.reference.reading.configuration import read_configuration
-from nocbench.tasks.reference.reading.routes import Route, Way, best_route, read_routes, read_routes6
+from nocbench.tasks.reference.reading.routes import Route, Way, read_routes, read_routes6
+from nocbench.tasks.reference.reading.settings import Port
 from nocbench.tasks.reference.reading.tables import first, rows
 from nocbench.tasks.reference.reading.words import ANY_IP, IP, Address, address, network, port_name
 
@@ -39,13 +42,6 @@ def filtered(vendor: str, topic: Topic, line: str) -> str:
 class BriefDevice(Device):
     """Asks for one route in place of the table, unless it has read the table."""
 
-    def route(self, target: Address, vrf: str = "") -> Route | None:
-        return best_route(self._routes_for(target, vrf), target)
-
-    def routes_holding(self, target: Address) -> list[Route]:
-        found = self._routes_for(target, "")
-        return [route for route in found if route.protocol == "connected" and target in route.prefix]
-
     def loopbacks6(self) -> dict[str, Address]:
         listed = rows(rf"^Destination *: ({ANY_IP}).*\nInterface *: (Loop\w+)", self.text(Topic.IPV6_ROUTES))
         return {port_name(self.vendor, row[2]): address(row[1]) for row in listed}
@@ -68,12 +64,17 @@ class BriefDevice(Device):
     def _configured(self, target: Address, vrf: str) -> list[Route]:
         """An address on a link between routers needs no look-up once the configuration has been read."""
         text = self.console.seen(self.name, Topic.CONFIG)
-        for port in read_configuration(self.vendor, text).ports.values() if text else ():
+        for port in _ports_in(self.vendor, text):
             subnet = None if port.shutdown or port.virtual or port.is_loopback else port.subnet
             if port.vrf == vrf and subnet and subnet.prefixlen >= _LINK_LENGTH and target in subnet:
                 prefix = network(str(target), 32) if target == port.address else subnet
                 return [Route(prefix, "connected", 0, [Way(port.address, port.name)])]
         return []
+
+
+@lru_cache(maxsize=64)
+def _ports_in(vendor: str, configuration: str) -> tuple[Port, ...]:
+    return tuple(read_configuration(vendor, configuration).ports.values())
 
 
 def _ios_entry(text: str) -> list[Route]:

@@ -34,11 +34,16 @@ class Device:
         return self._routes[vrf]
 
     def route(self, target: Address, vrf: str = "") -> Route | None:
-        return best_route(self.routes6 if target.version == 6 else self.routes(vrf), target)
+        return best_route(self._routes_for(target, vrf), target)
 
     def routes_holding(self, target: Address) -> list[Route]:
         """The connected ones."""
-        return [route for route in self.routes() if route.protocol == "connected" and target in route.prefix]
+        found = self._routes_for(target, "")
+        return [route for route in found if route.protocol == "connected" and target in route.prefix]
+
+    def _routes_for(self, target: Address, vrf: str) -> list[Route]:
+        """Some routes, among them the one that the device takes to the target."""
+        return self.routes6 if target.version == 6 else self.routes(vrf)
 
     def loopbacks6(self) -> dict[str, Address]:
         own = {route.ways[0].interface: route for route in self.routes6 if route.protocol == "connected"}
